@@ -1,0 +1,107 @@
+#include <irpass/ir/builder.h>
+
+#include <llvm/ADT/SmallVector.h>
+
+namespace irpass {
+
+Type InferType(const Shader& shader, Op op, Values operands) {
+  const Type first = operands.empty() ? kVoid : shader.TypeOf(operands[0]);
+  switch (op) {
+    case Op::kSelect:
+      return shader.TypeOf(operands[1]);
+    case Op::kLoad:
+      return shader.PointeeOf(operands[0]).Signless();
+    case Op::kCall:
+      return first;
+    default:
+      break;
+  }
+  switch (InfoOf(op).result()) {
+    case 'T':
+      return first;
+    case 't':
+      return first.scalar();
+    case 'b':
+      return kBool.WithLanes(first.lanes());
+    case '?':
+      return kBool;
+    case 'w':
+      return kI32;
+    case 'u':
+      return kI32.WithLanes(2);
+    case '2':
+      return kF32.WithLanes(2);
+    case '4':
+      return kF32.WithLanes(4);
+    case 'd':
+      return kF64;
+    case 'v':
+      return kVoid;
+    default:
+      return Has(TraitsOf(op), Traits::kIsAtomic) ? shader.PointeeOf(operands[0]).Signless() : kVoid;
+  }
+}
+
+void Builder::MoveAfter(Value value) {
+  before_ = shader_->Next(value);
+  while (shader_->OpOf(before_) == Op::kParam) before_ = shader_->Next(before_);
+}
+
+Value Builder::Emit(Op op, Type type, Values operands, uint32_t immediate) {
+  Flags flags = Has(TraitsOf(op), Traits::kFloat) ? flags_ : Without(flags_, Flags::kRestrictions);
+  if (type.IsVoid()) flags = Flags::kNone;
+  const Value value = shader_->Insert(cursor(), {op, type, operands, immediate, flags});
+  return observer_ != nullptr ? observer_->OnBuilt(value) : value;
+}
+
+Value Builder::Splat(Value scalar, uint32_t lanes) {
+  if (lanes == 1) return scalar;
+  const std::array<Value, kMaxLanes> elements = {scalar, scalar, scalar, scalar};
+  return Construct(shader_->TypeOf(scalar).WithLanes(lanes), Values(elements).first(lanes));
+}
+
+Value Builder::Extract(Value composite, uint32_t index) {
+  return Emit(Op::kExtract, shader_->ElementType(shader_->TypeOf(composite), index).Signless(), {composite}, index);
+}
+
+Value Builder::Access(Value pointer, Values indices) {
+  llvm::SmallVector<Value, 8> operands = {pointer};
+  Type type = shader_->PointeeOf(pointer);
+  for (const Value index : indices) {
+    const bool is_member = shader_->KindOf(type) == TypeKind::kStruct;
+    type = shader_->ElementType(type, is_member ? static_cast<uint32_t>(shader_->BitsOf(index)) : 0);
+    operands.push_back(index);
+  }
+  return Emit(Op::kAccess, shader_->PointerType(shader_->StorageOf(pointer), type), operands);
+}
+
+Value Builder::Variable(Storage storage, Type type, Value initial) {
+  const Recipe recipe{Op::kVariable, shader_->PointerType(storage, type), Values(&initial, initial ? 1 : 0)};
+  return shader_->Insert(storage == Storage::kFunction ? cursor() : Shader::kEndOfGlobals, recipe);
+}
+
+Value Builder::OpenFunction(Type result) {
+  const Value function = shader_->InsertConstruct(Shader::kEndOfCode, {.op = Op::kFunction, .type = result});
+  MoveIntoArm(function);
+  return function;
+}
+
+Value Builder::Open(Op op, Value operand, Hints hints) {
+  const Value opener = shader_->InsertConstruct(cursor(), {op, kVoid, Values(&operand, operand ? 1 : 0), Raw(hints)});
+  MoveIntoArm(opener);
+  return opener;
+}
+
+Value Builder::AddParam(Value label, Type type, Value on_entry) {
+  Builder at_label(*shader_);
+  at_label.MoveAfter(label);
+  return shader_->Insert(at_label.cursor(), {Op::kParam, type, Values(&on_entry, on_entry ? 1 : 0)});
+}
+
+void Builder::CloseArm(Value marker, Values results) {
+  MoveIntoArm(marker);
+  if (!shader_->Is(shader_->Previous(before_), Traits::kTerminator)) Break(marker, results);
+  MoveAfter(before_);
+}
+
+}  // namespace irpass

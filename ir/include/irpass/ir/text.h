@@ -1,0 +1,19 @@
+// The text form. Parsing what was printed loses nothing, and printing that gives the same text. See docs/ir.md.
+#pragma once
+
+#include <irpass/ir/result.h>
+#include <irpass/ir/shader.h>
+
+#include <string>
+#include <string_view>
+
+namespace irpass {
+
+std::string Print(const Shader& shader);
+// As the text form spells it, for messages.
+std::string PrintType(const Shader& shader, Type type);
+
+// Clears `shader` and fills it. What parses is also validated, and an error names the line.
+Status Parse(std::string_view text, Shader& shader);
+
+}  // namespace irpass

@@ -1,0 +1,100 @@
+// What a pass is, and what it can ask for while it runs. The built-in passes use nothing else.
+//
+//   PassResult Run(PassContext& context) { return ForEachInstruction(context.shader(), ...); }
+//   constexpr Pass kMyPass{.name = "my-pass", .summary = "Does one thing.", .run = Run};
+#pragma once
+
+#include <irpass/ir/builder.h>
+#include <irpass/ir/result.h>
+#include <irpass/ir/shader.h>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irpass {
+
+class PassContext;
+
+// Whether the pass changed the shader, or why it refused to. A refusal may leave the shader half changed.
+using PassResult = Result<bool>;
+
+enum class ParameterType : uint8_t { kBool, kInteger, kFloat, kChoice };
+
+struct Parameter {
+  // The key of a parameter that is given once for each of any numbers, as in `lower-vertex-formats(0=...,3=...)`.
+  static constexpr std::string_view kNumbered = "N";
+
+  std::string_view key{};
+  ParameterType type = ParameterType::kBool;
+  std::string_view description{};
+  std::string_view default_value{};  // as a user would write it; none for a numbered parameter
+  std::span<const std::string_view> choices{};
+};
+
+// An argument that has been checked against its Parameter.
+struct PassArgument {
+  std::string_view key{};  // the parameter's own
+  uint32_t number = 0;     // for a numbered parameter
+  int64_t integer = 0;     // also a bool, or the index of a choice
+  double real = 0;
+};
+
+struct Pass {
+  std::string_view name{};
+  std::string_view summary{};  // one sentence
+  std::string_view details{};  // the rest of its documentation
+  std::span<const Parameter> parameters{};
+  // Run first, with their defaults, unless nothing has changed since they last ran.
+  std::span<const Pass* const> prerequisites{};
+  PassResult (*run)(PassContext& context) = nullptr;
+};
+
+class PassContext {
+ public:
+  virtual Shader& shader() = 0;
+
+  // Those given, in order, then the defaults of the rest.
+  virtual std::span<const PassArgument> arguments() const = 0;
+  // `key` must be one of the pass's parameters, and not numbered.
+  const PassArgument& argument(std::string_view key) const;
+
+  // Runs another pass with its defaults, as the pipeline would: timed, printed and validated on request, and skipped
+  // if nothing has changed since it last ran and found nothing to do.
+  virtual PassResult Run(const Pass& pass) = 0;
+
+  // An analysis is any class that is constructed from a `const Shader&`, such as Uses. It is computed on first
+  // request, and kept until a pass reports a change. It does not follow the changes of the pass that asked for it.
+  template <class Analysis>
+  const Analysis& Get() {
+    std::shared_ptr<const void>& slot = AnalysisSlot(&kAnalysisKey<Analysis>);
+    if (!slot) slot = std::make_shared<const Analysis>(shader());
+    return *static_cast<const Analysis*>(slot.get());
+  }
+
+ protected:
+  ~PassContext() = default;
+
+  virtual std::shared_ptr<const void>& AnalysisSlot(const void* key) = 0;
+
+ private:
+  // Only its address matters. It is not const, so that no linker merges two of them.
+  template <class Analysis>
+  static inline char kAnalysisKey = 0;
+};
+
+// Calls `bool visit(Builder&, Value)` on each instruction of each function, with the cursor before it. Returns whether
+// any call did.
+template <class Visit>
+bool ForEachInstruction(Shader& shader, Visit visit) {
+  bool changed = false;
+  for (const Value value : shader.Code()) {
+    Builder b(shader, value);
+    changed |= visit(b, value);
+  }
+  return changed;
+}
+
+}  // namespace irpass
