@@ -30,7 +30,7 @@ struct Parameter {
   std::string_view key{};
   ParameterType type = ParameterType::kBool;
   std::string_view description{};
-  std::string_view default_value{};  // as a user would write it; none for a numbered parameter
+  std::string_view default_value{};  // as a user would write it; none if it is numbered or must be given
   std::span<const std::string_view> choices{};
 };
 
@@ -55,6 +55,9 @@ struct Pass {
 class PassContext {
  public:
   virtual Shader& shader() = 0;
+  // The same shader, for a pass that only runs others. Once a pass has asked for shader(), it may have changed anything
+  // between two calls of Run, so nothing that it runs can be skipped.
+  virtual const Shader& view() const = 0;
 
   // Those given, in order, then the defaults of the rest.
   virtual std::span<const PassArgument> arguments() const = 0;
@@ -70,7 +73,7 @@ class PassContext {
   template <class Analysis>
   const Analysis& Get() {
     std::shared_ptr<const void>& slot = AnalysisSlot(&kAnalysisKey<Analysis>);
-    if (!slot) slot = std::make_shared<const Analysis>(shader());
+    if (!slot) slot = std::make_shared<const Analysis>(view());
     return *static_cast<const Analysis*>(slot.get());
   }
 

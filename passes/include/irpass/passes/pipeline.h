@@ -1,0 +1,33 @@
+// A sequence of passes with checked arguments. It never changes once made, so any number of threads may run it.
+#pragma once
+
+#include <irpass/passes/pass.h>
+#include <irpass/passes/registry.h>
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace irpass {
+
+class Pipeline {
+ public:
+  struct Step {
+    const Pass* pass = nullptr;
+    std::vector<PassArgument> given{};  // without the defaults
+  };
+
+  // Does nothing.
+  Pipeline() = default;
+
+  // Reads `a,b(key=value,key=value)`. White space may surround any word, and `key` alone means `key=true`. The result
+  // refers to neither the text nor the registry.
+  static Result<Pipeline> Parse(std::string_view text, const PassRegistry& registry = {});
+
+  std::span<const Step> steps() const { return steps_; }
+
+ private:
+  std::vector<Step> steps_;
+};
+
+}  // namespace irpass
