@@ -1,8 +1,8 @@
 # How irpass's own targets are declared.
 
 # Only LLVM's headers are used; ir/llvm_support.cpp says why.
-file(GLOB llvm_include_hints /usr/include/llvm-[0-9]* /usr/lib/llvm-[0-9]*/include)
-find_path(IRPASS_LLVM_INCLUDE_DIR llvm/ADT/SmallVector.h HINTS ${llvm_include_hints} REQUIRED)
+file(GLOB llvm_include_hints /usr/lib/llvm-[0-9]*/include)
+find_path(IRPASS_LLVM_HEADERS llvm/ADT/SmallVector.h HINTS ${llvm_include_hints} REQUIRED)
 
 function(irpass_set_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -22,7 +22,7 @@ function(irpass_add_library name)
   add_library(irpass::${name} ALIAS ${target})
   irpass_set_options(${target})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
-  target_include_directories(${target} SYSTEM PRIVATE ${IRPASS_LLVM_INCLUDE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${IRPASS_LLVM_HEADERS})
   target_compile_definitions(${target} PRIVATE llvm=irpass_llvm LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING=1)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
