@@ -18,6 +18,7 @@ std::string Folded(std::string_view word) {
 }
 
 size_t Distance(std::string_view a, std::string_view b) {
+  if (b.empty()) return a.size();  // LLVM 14 would read an entry that it never wrote
   return llvm::ComputeEditDistance(llvm::ArrayRef<char>(a.data(), a.size()), llvm::ArrayRef<char>(b.data(), b.size()));
 }
 
