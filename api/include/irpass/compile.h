@@ -1,0 +1,54 @@
+// Bytes in, bytes out.
+//
+//   Compiler compiler;  // one for each thread, kept for as long as there are shaders
+//   const Result<Bytes> output = compiler.Compile(input, {.optimize = true});
+#pragma once
+
+#include <irpass/backends/spirv.h>
+#include <irpass/ir/result.h>
+#include <irpass/ir/shader.h>
+#include <irpass/passes/pipeline.h>
+#include <irpass/passes/run.h>
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace irpass {
+
+using Bytes = std::span<const std::byte>;
+
+enum class Format : uint8_t { kSpirv, kDxbc, kText };
+
+// By the magic number in the first four bytes. Whatever has none is taken for text IR.
+Format DetectFormat(Bytes bytes);
+
+struct CompileOptions {
+  Format output = Format::kSpirv;
+  Pipeline pipeline{};
+  bool optimize = false;  // after the pipeline
+  SpirvOptions spirv{};
+  RunOptions run{};
+};
+
+// Keeps its memory from one shader to the next, and nothing else: the same input and options always give the same
+// bytes. Compilers share no state, so threads that each have their own need no locks.
+class Compiler {
+ public:
+  // The bytes are aligned for 32-bit words, and last until this compiler next writes.
+  Result<Bytes> Compile(Bytes input, const CompileOptions& options);
+
+  // The steps of Compile, for a caller that has work to do on shader() between them. After one fails, only Read may
+  // follow.
+  Status Read(Bytes input);
+  Status Transform(const CompileOptions& options);
+  Result<Bytes> Write(const CompileOptions& options);
+
+  Shader& shader() { return shader_; }
+
+ private:
+  Shader shader_;
+  std::vector<uint32_t> words_;
+};
+
+}  // namespace irpass
