@@ -1,0 +1,48 @@
+// The subcommands, each with its flags as the user gave them.
+#pragma once
+
+#include <irpass/ir/result.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace irpass::tool {
+
+enum class ExitStatus : uint8_t { kSuccess = 0, kShaderFailed = 1, kBadUsage = 2 };
+
+// Says what is wrong on standard error.
+ExitStatus BadUsage(const Error& error);
+
+struct CompileCommand {
+  ExitStatus Run() const;
+
+  std::vector<std::string> inputs;
+  std::optional<std::string> output;
+  std::optional<std::string> to;
+  std::vector<std::string> pipelines;
+  bool optimize = false;
+  std::optional<std::string> spirv_version;
+  unsigned threads = 0;  // all cores
+  unsigned repeat = 1;
+  bool validate_each = false;
+  bool print_after_all = false;
+  bool time_passes = false;
+};
+
+struct PassesCommand {
+  ExitStatus Run() const;
+
+  std::optional<std::string> name;
+  bool markdown = false;
+};
+
+struct ValidateCommand {
+  ExitStatus Run() const;
+
+  std::vector<std::string> inputs;
+  unsigned threads = 0;
+};
+
+}  // namespace irpass::tool

@@ -1,0 +1,41 @@
+#include "formats.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <array>
+
+namespace irpass::tool {
+namespace {
+
+struct Spelling {
+  Format format;
+  std::string_view name;
+  std::string_view extension;
+};
+
+constexpr std::array kSpellings = {
+    Spelling{.format = Format::kSpirv, .name = "spirv", .extension = ".spv"},
+    Spelling{.format = Format::kDxbc, .name = "dxbc", .extension = ".dxbc"},
+    Spelling{.format = Format::kDxbc, .name = "dxbc", .extension = ".cso"},
+    Spelling{.format = Format::kText, .name = "ir", .extension = ".ir"},
+};
+
+std::optional<Format> FindFormat(std::string_view word, std::string_view Spelling::* field) {
+  const auto* found = std::ranges::find(kSpellings, word, field);
+  return found != kSpellings.end() ? std::optional(found->format) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Format> FormatNamed(std::string_view name) { return FindFormat(name, &Spelling::name); }
+
+std::optional<Format> FormatOfPath(const std::filesystem::path& path) {
+  return FindFormat(absl::AsciiStrToLower(path.extension().string()), &Spelling::extension);
+}
+
+std::string_view ExtensionOf(Format format) {
+  return std::ranges::find(kSpellings, format, &Spelling::format)->extension;
+}
+
+}  // namespace irpass::tool

@@ -1,0 +1,17 @@
+// How formats are named on the command line and in file names.
+#pragma once
+
+#include <irpass/compile.h>
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+namespace irpass::tool {
+
+std::optional<Format> FormatNamed(std::string_view name);
+// By its extension, in either case.
+std::optional<Format> FormatOfPath(const std::filesystem::path& path);
+std::string_view ExtensionOf(Format format);
+
+}  // namespace irpass::tool

@@ -1,0 +1,109 @@
+// The flags of each subcommand. Only this file includes CLI11, which is slow to compile.
+#include "commands.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <cstdio>
+#include <exception>
+#include <limits>
+#include <string_view>
+
+namespace irpass::tool {
+namespace {
+
+constexpr unsigned kMaxThreads = 1024;
+
+void DeclareInputs(CLI::App& app, std::vector<std::string>& inputs, unsigned& threads) {
+  app.add_option("INPUT", inputs, "Shaders or folders of them; - is standard input")->type_name("")->required();
+  app.add_option("-j,--jobs", threads, "Use N threads (default: all cores)")
+      ->type_name("N")
+      ->check(CLI::Range(1U, kMaxThreads).description(""));
+}
+
+void Declare(CLI::App& app, CompileCommand& command) {
+  app.description("Reads shaders, runs passes on them and writes them.");
+  app.footer(R"(Subcommands, each with its own --help:
+  irpass passes [NAME]        List the passes, or describe one
+  irpass validate INPUT...    Check shaders and write nothing
+
+Examples:
+  irpass -O shader.spv                       Print the optimized IR
+  irpass -O -p force-precise in.spv -o out.spv
+  irpass -O dump/ -o optimized/              Translate a whole tree)");
+  app.set_version_flag("--version", "irpass " IRPASS_VERSION);
+  app.add_flag("-O,--optimize", command.optimize, "Optimize, after any pipeline");
+  app.add_option("-p,--pipeline", command.pipelines, "Run passes: a,b(key=value,key=value)")
+      ->type_name("PIPELINE")
+      ->allow_extra_args(false);
+  app.add_option("-o,--output", command.output, "Write this file or folder (default: print)")->type_name("OUTPUT");
+  app.add_option("--to", command.to, "Write spirv or ir (default: by OUTPUT's extension)")->type_name("FORMAT");
+  app.add_option("--spirv-version", command.spirv_version, "Write SPIR-V 1.0 to 1.6 (default: as the input)")
+      ->type_name("1.N");
+  DeclareInputs(app, command.inputs, command.threads);
+  app.add_option("--repeat", command.repeat, "Do each compile N times, for profiling")
+      ->type_name("N")
+      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+  app.add_flag("--validate-each", command.validate_each, "Validate the IR after reading and after each pass");
+  app.add_flag("--print-after-all", command.print_after_all, "Print the IR after each pass, on standard error");
+  app.add_flag("--time-passes", command.time_passes, "Report the time of each step, on standard error");
+}
+
+void Declare(CLI::App& app, PassesCommand& command) {
+  app.description("Lists the passes, or describes one and its arguments.");
+  app.footer("Example:\n  irpass passes lower-vertex-formats");
+  app.add_option("NAME", command.name, "A pass")->type_name("");
+  app.add_flag("--markdown", command.markdown, "Print the whole reference as Markdown")->excludes("NAME");
+}
+
+void Declare(CLI::App& app, ValidateCommand& command) {
+  app.description("Checks that shaders can be read, and keep the rules of the IR.");
+  app.footer("Example:\n  irpass validate dump/");
+  DeclareInputs(app, command.inputs, command.threads);
+}
+
+template <class Command>
+ExitStatus ParseAndRun(const std::string& name, int argc, const char* const* argv) {
+  Command command;
+  CLI::App app("", name);
+  Declare(app, command);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::kSuccess;
+  } catch (const CLI::ParseError& error) {
+    return BadUsage({std::string(error.what()) + "; see '" + name + " --help'"});
+  }
+  return command.Run();
+}
+
+// Only the first word can be a subcommand, so that later ones are always files.
+ExitStatus Dispatch(int argc, const char* const* argv) {
+  const std::string_view first = argc > 1 ? argv[1] : "";
+  if (first == "passes") return ParseAndRun<PassesCommand>("irpass passes", argc - 1, argv + 1);
+  if (first == "validate") return ParseAndRun<ValidateCommand>("irpass validate", argc - 1, argv + 1);
+  return ParseAndRun<CompileCommand>("irpass", argc, argv);
+}
+
+}  // namespace
+
+ExitStatus BadUsage(const Error& error) {
+  std::fprintf(stderr, "irpass: %s\n", error.message.c_str());
+  return ExitStatus::kBadUsage;
+}
+
+}  // namespace irpass::tool
+
+int main(int argc, char** argv) {
+  using irpass::tool::ExitStatus;
+  try {
+    const ExitStatus status = irpass::tool::Dispatch(argc, argv);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return static_cast<int>(status);
+    std::fputs("irpass: cannot write to standard output\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "irpass: %s\n", error.what());
+  }
+  return static_cast<int>(ExitStatus::kShaderFailed);
+}

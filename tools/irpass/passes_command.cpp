@@ -1,0 +1,101 @@
+// irpass passes [NAME]. A description is Markdown that also reads well in a terminal, so one text serves both.
+#include "commands.h"
+
+#include <irpass/passes/registry.h>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace irpass::tool {
+namespace {
+
+constexpr const char* kReferenceIntroduction = R"(# Passes
+
+<!-- Generated. Rewrite it with: build/irpass passes --markdown > docs/passes.md -->
+
+`irpass passes NAME` prints one of these sections. [The command line](command-line.md#pipelines) shows how to put
+passes in a pipeline.
+
+| Pass | What it does |
+| --- | --- |
+)";
+
+// Debian's Abseil has a string_view of its own.
+absl::string_view Piece(std::string_view text) { return {text.data(), text.size()}; }
+
+template <class Range, class Name>
+std::string CodeList(const Range& range, Name name) {
+  std::string list;
+  for (const auto& item : range)
+    absl::StrAppend(&list, list.empty() ? "`" : ", `", Piece(std::invoke(name, item)), "`");
+  return list;
+}
+
+std::string DescribeParameter(const Parameter& parameter) {
+  const char* value = "CHOICE";
+  if (parameter.type == ParameterType::kBool) value = "true|false";
+  if (parameter.type == ParameterType::kInteger) value = "INTEGER";
+  if (parameter.type == ParameterType::kFloat) value = "NUMBER";
+  std::string text = absl::StrCat("- `", Piece(parameter.key), "=", value, "`");
+  if (!parameter.default_value.empty()) {
+    absl::StrAppend(&text, " (default `", Piece(parameter.default_value), "`)");
+  } else {
+    absl::StrAppend(&text, parameter.key == Parameter::kNumbered ? " (once for each number N)" : " (required)");
+  }
+  absl::StrAppend(&text, ": ", Piece(parameter.description), "\n");
+  if (!parameter.choices.empty())
+    absl::StrAppend(&text, "  One of ", CodeList(parameter.choices, std::identity()), ".\n");
+  return text;
+}
+
+std::string Describe(const Pass& pass) {
+  std::string text = absl::StrCat(Piece(pass.summary), "\n");
+  if (!pass.details.empty()) absl::StrAppend(&text, "\n", absl::StripAsciiWhitespace(Piece(pass.details)), "\n");
+  if (!pass.parameters.empty()) absl::StrAppend(&text, "\nArguments:\n\n");
+  for (const Parameter& parameter : pass.parameters) text += DescribeParameter(parameter);
+  if (!pass.prerequisites.empty()) {
+    absl::StrAppend(&text, "\nRuns first: ", CodeList(pass.prerequisites, &Pass::name), ".\n");
+  }
+  return text;
+}
+
+std::string List(std::span<const Pass* const> passes) {
+  int width = 0;
+  for (const Pass* pass : passes) width = std::max(width, static_cast<int>(pass->name.size()));
+  std::string text;
+  for (const Pass* pass : passes) {
+    absl::StrAppendFormat(&text, "%-*s  %s\n", width, Piece(pass->name), Piece(pass->summary));
+  }
+  return text;
+}
+
+std::string Reference(std::span<const Pass* const> passes) {
+  std::string text = kReferenceIntroduction;
+  for (const Pass* pass : passes) {
+    absl::StrAppendFormat(&text, "| [`%1$s`](#%1$s) | %2$s |\n", Piece(pass->name), Piece(pass->summary));
+  }
+  for (const Pass* pass : passes) absl::StrAppend(&text, "\n## ", Piece(pass->name), "\n\n", Describe(*pass));
+  return text;
+}
+
+}  // namespace
+
+ExitStatus PassesCommand::Run() const {
+  const PassRegistry registry;
+  std::string text;
+  if (name) {
+    const Result<const Pass*> pass = registry.Find(*name);
+    if (!pass) return BadUsage(pass.error());
+    text = absl::StrCat(*name, ": ", Describe(**pass));
+  } else {
+    text = markdown ? Reference(registry.passes()) : List(registry.passes());
+  }
+  std::fputs(text.c_str(), stdout);
+  return ExitStatus::kSuccess;
+}
+
+}  // namespace irpass::tool
