@@ -1,0 +1,11 @@
+add_executable(run_pass_tests main.cpp)
+irpass_set_options(run_pass_tests)
+target_link_libraries(run_pass_tests PRIVATE irpass_test_support)
+set_target_properties(run_pass_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+set(root ${PROJECT_SOURCE_DIR}/tests)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/passes/*.ir)
+foreach(file IN LISTS files)
+  add_test(NAME ${file} COMMAND run_pass_tests ${root}/${file})
+  set_tests_properties(${file} PROPERTIES TIMEOUT 300)
+endforeach()
