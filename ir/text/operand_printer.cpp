@@ -17,24 +17,10 @@ constexpr size_t kLongestInline = 120;
 std::string CutShort(std::string_view spelling) { return Concat(spelling.substr(0, kLongestInline), "..."); }
 
 std::string_view KeywordOf(TypeKind kind) {
-  switch (kind) {
-    case TypeKind::kMatrix:
-      return "matrix";
-    case TypeKind::kArray:
-      return "array";
-    case TypeKind::kPointer:
-      return "ptr";
-    case TypeKind::kImage:
-      return "image";
-    case TypeKind::kSampler:
-      return "sampler";
-    case TypeKind::kSampledImage:
-      return "sampled_image";
-    case TypeKind::kForeign:
-      return "spirv";
-    default:
-      return "invalid";
+  for (const Keyword& keyword : TypeWords()) {
+    if (keyword.bits == Raw(kind)) return keyword.word;
   }
+  return "invalid";
 }
 
 }  // namespace
@@ -108,7 +94,8 @@ std::string OperandPrinter::SpellTypeArguments(Type type) {
   }
   std::string list = SpellType(info.element);
   if (info.count != 0) Append(list, ", ", info.count);
-  if (info.length) AppendItem(list, SpellOperand(info.length));
+  // A length that has become a constant shows its type, or it would read back as a count.
+  if (info.length) AppendItem(list, SpellOperand(info.length, kBool));
   if (info.kind == TypeKind::kImage) {
     Append(list, ", ", NameOf(info.image.dim), SpellMask(ImageWords(), PackImageProperties(info.image), ", "));
     if (info.image.format != ImageFormat::kUnknown) AppendItem(list, NameOf(info.image.format));

@@ -68,6 +68,16 @@ constexpr auto kEffectWords = std::to_array<Keyword>({
     {"terminator", EffectBits(Traits::kTerminator)},
 });
 
+constexpr auto kTypeWords = std::to_array<Keyword>({
+    {"matrix", Raw(TypeKind::kMatrix)},
+    {"array", Raw(TypeKind::kArray)},
+    {"ptr", Raw(TypeKind::kPointer)},
+    {"image", Raw(TypeKind::kImage)},
+    {"sampler", Raw(TypeKind::kSampler)},
+    {"sampled_image", Raw(TypeKind::kSampledImage)},
+    {"spirv", Raw(TypeKind::kForeign)},
+});
+
 constexpr uint32_t kDepth = 1;
 constexpr uint32_t kMaybeDepth = 2;
 constexpr uint32_t kArrayed = 4;
@@ -113,6 +123,7 @@ Type ImpliedBySignature(const OpInfo& info, Type result, uint32_t index, Type fi
 }  // namespace
 
 Keywords FlagWords() { return kFlagWords; }
+Keywords TypeWords() { return kTypeWords; }
 Keywords ImageWords() { return kImageWords; }
 
 Keywords OptionWords(ImmediateKind kind) {

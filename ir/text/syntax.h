@@ -21,6 +21,8 @@ using Keywords = std::span<const Keyword>;
 Keywords FlagWords();
 // For the mask in an immediate. Empty if that kind has none.
 Keywords OptionWords(ImmediateKind kind);
+// Their bits are a TypeKind.
+Keywords TypeWords();
 // For the properties of an image type, packed into a mask. The default properties are zero.
 Keywords ImageWords();
 uint32_t PackImageProperties(const ImageInfo& image);
