@@ -6,7 +6,7 @@ void Scratch::AddChunk(size_t bytes) {
   constexpr size_t kFirstChunk = size_t{64} << 10;
   capacity_ = std::max({kFirstChunk, 2 * capacity_, 2 * bytes});
   used_ = 0;
-  chunks_.push_back(std::make_unique_for_overwrite<std::byte[]>(capacity_));
+  chunks_.push_back(std::make_unique_for_overwrite<Chunk>(capacity_));
 }
 
 // Chunks double, so keeping only the last soon leaves one that is enough for everything.

@@ -39,7 +39,9 @@ class Scratch {
   void AddChunk(size_t bytes);
   void Rewind();
 
-  std::vector<std::unique_ptr<std::byte[]>> chunks_;
+  using Chunk = std::byte[];  // NOLINT(modernize-avoid-c-arrays): its size is known only at run time
+
+  std::vector<std::unique_ptr<Chunk>> chunks_;
   size_t capacity_ = 0;  // of the last chunk
   size_t used_ = 0;
   size_t live_ = 0;

@@ -46,7 +46,10 @@ class SoftFloat {
     int exponent;
   };
 
-  int fraction_bits() const { return width_ == 16 ? 10 : (width_ == 32 ? 23 : 52); }
+  int fraction_bits() const {
+    if (width_ == 16) return 10;
+    return width_ == 32 ? 23 : 52;
+  }
   int bias() const { return (1 << (static_cast<int>(width_) - fraction_bits() - 2)) - 1; }
   uint64_t sign_bit() const { return uint64_t{1} << (width_ - 1); }
   uint64_t magnitude() const { return bits_ & (sign_bit() - 1); }

@@ -72,7 +72,7 @@ class PassContext {
   // request, and kept until a pass reports a change. It does not follow the changes of the pass that asked for it.
   template <class Analysis>
   const Analysis& Get() {
-    std::shared_ptr<const void>& slot = AnalysisSlot(&kAnalysisKey<Analysis>);
+    std::shared_ptr<const void>& slot = AnalysisSlot(&analysis_key<Analysis>);
     if (!slot) slot = std::make_shared<const Analysis>(view());
     return *static_cast<const Analysis*>(slot.get());
   }
@@ -85,7 +85,7 @@ class PassContext {
  private:
   // Only its address matters. It is not const, so that no linker merges two of them.
   template <class Analysis>
-  static inline char kAnalysisKey = 0;
+  static inline char analysis_key = 0;
 };
 
 // Calls `bool visit(Builder&, Value)` on each instruction of each function, with the cursor before it. Returns whether
