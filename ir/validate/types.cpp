@@ -17,6 +17,14 @@ Problem CheckPart(const Shader& shader, const TypeInfo& whole, Type part) {
                 "a struct must be defined before its use, except through a `physical_storage_buffer` pointer");
 }
 
+// A type's depth does not count the constants that it mentions, so they must not lead on to further types.
+bool IsShallow(const Shader& shader, Value value, bool may_be_array) {
+  const Type type = shader.OpOf(value) == Op::kTypeOperand ? shader.NamedType(value) : shader.TypeOf(value);
+  if (!shader.Is(value, Traits::kInterned) || !type.IsDescribed()) return true;
+  return may_be_array && IsKnown(shader, type) && shader.KindOf(type) == TypeKind::kArray &&
+         shader.Describe(type).depth == 0;
+}
+
 Problem CheckArray(const Shader& shader, const TypeInfo& info) {
   if (info.length) {
     const Value length = GlobalAt(shader, info.length.index());
@@ -61,7 +69,11 @@ Problem CheckForeignType(const Shader& shader, Type type) {
   for (const Value operand : shader.TypeOperands(type)) {
     const Value global = GlobalAt(shader, operand.index());
     if (!global || shader.OpOf(global) == Op::kFunction) return "a type's operands must be constants or globals";
-    if (shader.OpOf(global) != Op::kTypeOperand || shader.NamedType(global).IsVoid()) continue;
+    if (shader.OpOf(global) != Op::kTypeOperand) {
+      if (!IsShallow(shader, global, true)) return "a type's constants must be scalars, vectors or arrays of them";
+      continue;
+    }
+    if (shader.NamedType(global).IsVoid()) continue;
     if (Problem problem = CheckPart(shader, shader.Describe(type), shader.NamedType(global))) return problem;
   }
   return std::nullopt;
@@ -74,10 +86,10 @@ Problem CheckArgument(const Shader& shader, const Term& term, uint32_t argument)
   if (term.argument == Argument::kString && shader.OpOf(GlobalAt(shader, argument)) != Op::kString) {
     return Concat("@", term.name, " takes a string");
   }
-  if (term.argument == Argument::kValue && !GlobalAt(shader, argument)) {
-    return Concat("@", term.name, " takes a constant or a global");
-  }
-  return std::nullopt;
+  if (term.argument != Argument::kValue) return std::nullopt;
+  const Value value = GlobalAt(shader, argument);
+  if (value && IsShallow(shader, value, false)) return std::nullopt;
+  return Concat("@", term.name, " takes a scalar or vector constant, or a global");
 }
 
 }  // namespace
