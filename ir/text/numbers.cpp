@@ -83,7 +83,7 @@ std::optional<uint64_t> ReadFloatMagnitude(Type type, std::string_view word) {
     if (payload == 0 || payload > FractionMask(type)) return std::nullopt;
     return Infinity(type) | payload;
   }
-  if (word.empty() || !(IsDigit(word[0]) || word[0] == '.')) return std::nullopt;
+  if (word.empty() || (!IsDigit(word[0]) && word[0] != '.')) return std::nullopt;
   return ReadDecimal(type, word);
 }
 

@@ -93,8 +93,8 @@ TEST(Builder, BuildsLoopsAndSwitches) {
 
 TEST(Shader, InternsConstantsAndTypesButNotStructs) {
   Shader shader;
-  std::vector<Value> constants;
-  for (uint32_t number = 0; number < 1000; ++number) constants.push_back(shader.Int(number));
+  std::vector<Value> constants(1000);
+  for (uint32_t number = 0; number < 1000; ++number) constants[number] = shader.Int(number);
   for (uint32_t number = 0; number < 1000; ++number) ASSERT_EQ(shader.Int(number), constants[number]);
   EXPECT_EQ(shader.Constant(kI8, 0x1FF), shader.Constant(kI8, 0xFF));
   EXPECT_NE(shader.Float(kF32, 0.0), shader.Float(kF32, -0.0));
