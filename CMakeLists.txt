@@ -11,6 +11,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+  include(cmake/Sanitize.cmake)
 endif()
 
 include(cmake/Targets.cmake)
