@@ -1,0 +1,17 @@
+find_package(benchmark CONFIG REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+
+# Unlike the tests, this is optimized.
+set_property(DIRECTORY PROPERTY COMPILE_OPTIONS)
+
+add_executable(irpass_benchmark main.cpp)
+irpass_set_options(irpass_benchmark)
+target_link_libraries(irpass_benchmark PRIVATE irpass_test_support benchmark::benchmark SPIRV-Tools-opt)
+set_target_properties(irpass_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Shows only that it runs to its end. No test depends on a time.
+add_test(NAME benchmark/shader COMMAND glslangValidator -V ${PROJECT_SOURCE_DIR}/examples/lit.vert -o lit.spv)
+add_test(NAME benchmark/runs COMMAND irpass_benchmark --benchmark_min_time=0.001 .)
+set_tests_properties(benchmark/shader PROPERTIES FIXTURES_SETUP benchmark_shader)
+set_tests_properties(benchmark/runs PROPERTIES FIXTURES_REQUIRED benchmark_shader)

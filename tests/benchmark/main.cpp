@@ -1,0 +1,183 @@
+// irpass_benchmark [--benchmark_...] FOLDER: times irpass and spirv-opt's library on the .spv files in and below a
+// folder. One iteration is every shader once, on one thread, from memory to memory.
+#include "support/files.h"
+#include "support/must.h"
+#include "support/spirv_tools.h"
+
+#include <irpass/compile.h>
+#include <irpass/passes/builtin.h>
+
+#include <absl/strings/str_format.h>
+#include <benchmark/benchmark.h>
+#include <spirv-tools/optimizer.hpp>
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <set>
+
+namespace irpass::test {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* kWhole = "irpass/whole";
+constexpr const char* kPeer = "spirv-opt/whole";
+
+// An Optimizer gives up its passes when it runs, so each shader needs a new one.
+bool RunSpirvOpt(const Words& input) {
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
+  optimizer.SetMessageConsumer([](auto&&... /*message*/) {});
+  optimizer.RegisterPerformancePasses();
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Words output;
+  return optimizer.Run(input.data(), input.size(), &output, options);
+}
+
+// Times one pass, and notes which others ran.
+class PassTimer final : public PassObserver {
+ public:
+  explicit PassTimer(const Pass* timed) : timed_(timed) {}
+
+  void BeforePass(const Pass& pass, const Shader& /*shader*/) override {
+    if (timed_ == nullptr) seen_.insert(&pass);
+    if (&pass == timed_) start_ = Clock::now();
+  }
+  Status AfterPass(const Pass& pass, const Shader& /*shader*/, bool /*changed*/) override {
+    if (&pass == timed_) elapsed_ += Clock::now() - start_;
+    return {};
+  }
+
+  bool Saw(const Pass* pass) const { return seen_.contains(pass); }
+  Clock::duration elapsed() const { return elapsed_; }
+
+ private:
+  const Pass* timed_;
+  std::set<const Pass*> seen_;
+  Clock::time_point start_;
+  Clock::duration elapsed_{};
+};
+
+class Suite {
+ public:
+  // Keeps the shaders that both programs can compile.
+  explicit Suite(const std::string& folder) {
+    size_t left_out = 0;
+    for (const std::string& name : ListFiles(folder)) {
+      if (!name.ends_with(".spv")) continue;
+      const std::string bytes = ReadFile(absl::StrFormat("%s/%s", folder, name));
+      if (compiler_.Compile(AsBytes(bytes), {.optimize = true, .run = {.observer = &in_optimize_}}) &&
+          RunSpirvOpt(AsWords(AsBytes(bytes)))) {
+        shaders_.push_back(AsWords(AsBytes(bytes)));
+        bytes_ += static_cast<int64_t>(bytes.size());
+      } else {
+        ++left_out;
+      }
+    }
+    if (shaders_.empty()) throw std::runtime_error("no .spv file in " + folder + " compiles with both programs");
+    benchmark::AddCustomContext("shaders", absl::StrFormat("%d (%d bytes); %d left out, which one of the two refuses",
+                                                           shaders_.size(), bytes_, left_out));
+    benchmark::AddCustomContext("spirv-opt", spvSoftwareVersionString());
+  }
+
+  void Register() {
+    Add("irpass/read", [this](const Words& shader) { Must(compiler_.Read(AsBytes(shader))); });
+    const PassRegistry registry;
+    for (const Pass* pass : registry.passes()) {
+      AddPart("irpass/pass/" + std::string(pass->name), [=, this](const Words& shader) { return Time(*pass, shader); });
+    }
+    AddPart("irpass/write", [this](const Words& shader) { return TimeWrite(shader); });
+    Add(kWhole, [this](const Words& shader) { Must(compiler_.Compile(AsBytes(shader), optimize_)); });
+    Add(kPeer, RunSpirvOpt);
+  }
+
+ private:
+  // A part of -O is timed where -O runs it, and any other pass on the shader as read. A refusal counts for nothing.
+  Clock::duration Time(const Pass& pass, const Words& shader) {
+    Must(compiler_.Read(AsBytes(shader)));
+    PassTimer timer(&pass);
+    const Pass& outermost = in_optimize_.Saw(&pass) ? passes::kOptimize : pass;
+    static_cast<void>(RunPass(outermost, compiler_.shader(), {.observer = &timer}));
+    return timer.elapsed();
+  }
+
+  Clock::duration TimeWrite(const Words& shader) {
+    Must(compiler_.Read(AsBytes(shader)));
+    Must(compiler_.Transform(optimize_));
+    const Clock::time_point start = Clock::now();
+    Must(compiler_.Write(optimize_));
+    return Clock::now() - start;
+  }
+
+  void Add(const std::string& name, const std::function<void(const Words&)>& work) {
+    benchmark::RegisterBenchmark(name.c_str(), [=, this](benchmark::State& state) {
+      while (state.KeepRunning()) {
+        for (const Words& shader : shaders_) work(shader);
+      }
+      state.SetBytesProcessed(state.iterations() * bytes_);
+    })->Unit(benchmark::kMillisecond);
+  }
+
+  // For work that times a part of itself. The iterations are fixed, or a part that takes no time would never end.
+  void AddPart(const std::string& name, const std::function<Clock::duration(const Words&)>& work) {
+    const auto run = [=, this](benchmark::State& state) {
+      while (state.KeepRunning()) {
+        Clock::duration elapsed{};
+        for (const Words& shader : shaders_) elapsed += work(shader);
+        state.SetIterationTime(std::chrono::duration<double>(elapsed).count());
+      }
+    };
+    benchmark::RegisterBenchmark(name.c_str(), run)->Unit(benchmark::kMillisecond)->UseManualTime()->Iterations(10);
+  }
+
+  const CompileOptions optimize_{.optimize = true};
+  Compiler compiler_;
+  PassTimer in_optimize_{nullptr};
+  std::vector<Words> shaders_;
+  int64_t bytes_ = 0;
+};
+
+// Ends the table with the ratio of the two programs' best CPU times.
+class RatioReporter final : public benchmark::ConsoleReporter {
+ public:
+  RatioReporter() : ConsoleReporter(OO_None) {}
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    ConsoleReporter::ReportRuns(runs);
+    for (const Run& run : runs) {
+      if (run.run_type != Run::RT_Iteration) continue;
+      double& best = best_.try_emplace(run.benchmark_name(), run.GetAdjustedCPUTime()).first->second;
+      best = std::min(best, run.GetAdjustedCPUTime());
+    }
+  }
+
+  void Finalize() override {
+    if (!best_.contains(kWhole) || !best_.contains(kPeer)) return;
+    GetOutputStream() << absl::StrFormat("\nirpass -O is %.1f times as fast as spirv-opt -O\n",
+                                         best_[kPeer] / best_[kWhole]);
+  }
+
+ private:
+  std::map<std::string, double> best_;
+};
+
+}  // namespace
+}  // namespace irpass::test
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  if (argc != 2) {
+    absl::FPrintF(stderr, "Usage: irpass_benchmark [--benchmark_filter=REGEX] [--benchmark_repetitions=N] FOLDER\n");
+    return 2;
+  }
+  irpass::test::Suite suite(argv[1]);
+  suite.Register();
+  irpass::test::RatioReporter reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+  benchmark::Shutdown();
+  return 0;
+} catch (const std::exception& error) {
+  absl::FPrintF(stderr, "irpass_benchmark: %s\n", error.what());
+  return 1;
+}
