@@ -32,6 +32,16 @@ bool Matches(const std::string& line, const std::string& pattern) {
   return true;
 }
 
+size_t StartOfComment(const std::string& line) {
+  bool quoted = false;
+  for (size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == ';' && !quoted) return at;
+    if (line[at] == '"') quoted = !quoted;
+    if (line[at] == '\\') ++at;
+  }
+  return std::string::npos;
+}
+
 Error Failed(const Directive& check, const std::string& why) {
   return {absl::StrCat("line ", check.line, ": ", check.name, ": ", check.text, ": ", why)};
 }
@@ -97,7 +107,7 @@ std::vector<Directive> FindDirectives(std::string_view source) {
   size_t number = 0;
   for (const std::string& line : Split(source, "\n")) {
     ++number;
-    const size_t comment = line.find(';');
+    const size_t comment = StartOfComment(line);
     if (comment == std::string::npos) continue;
     const std::pair<std::string, std::string> parts = absl::StrSplit(line.substr(comment + 1), absl::MaxSplits(':', 1));
     directives.push_back({.line = number, .name = Tidy(parts.first), .text = Tidy(parts.second)});
