@@ -80,7 +80,7 @@ class InstrumentedCompile final : public PassObserver {
   void Show(std::string_view step, const Shader& shader, bool changed) const {
     if (!command_->print_after_all) return;
     absl::StrAppend(&job_->err, Heading(*input_), " after ", std::string(step),
-                    changed ? "\n" + Print(shader) + "\n" : ": no change\n");
+                    changed ? absl::StrCat("\n", Print(shader), "\n") : ": no change\n");
   }
 
   const CompileCommand* command_;
