@@ -24,6 +24,7 @@ class Parser {
 
   Status Run() {
     lexer_.SkipEmptyLines();
+    if (lexer_.At(kEndOfText)) lexer_.Fail("the text is empty");
     if (lexer_.TakeIf("irpass")) ReadFormatVersion();
     for (lexer_.SkipEmptyLines(); !lexer_.At(kEndOfText); lexer_.SkipEmptyLines()) ReadDeclaration();
     operands_.CheckAllDefined();

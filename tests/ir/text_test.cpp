@@ -171,6 +171,7 @@ struct BadText {
 };
 
 constexpr auto kBadTexts = std::to_array<BadText>({
+    {"; only a comment\n", "line 2: the text is empty"},
     {"irpass 2", "line 1: the text has format 2, but this irpass reads only format 1"},
     {"\r\n\r\nhello", "line 3: expected a declaration, but found `hello`"},
     {"spirv_version 1.7", "line 1: expected a version from 1.0 to 1.6, but found `1.7`"},
