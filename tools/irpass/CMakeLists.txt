@@ -12,3 +12,21 @@ if(NOT MSVC)
   # Flags are parsed once, and optimizing CLI11 fully would take longer than the rest of the program.
   set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -Og)
 endif()
+
+# Loading shared libraries would be half of a run on one shader, so Abseil's and the standard library's archives are
+# linked where the system has them.
+get_property(imported DIRECTORY PROPERTY IMPORTED_TARGETS)
+foreach(library IN LISTS imported)
+  if(library MATCHES "^absl::")
+    get_target_property(shared ${library} IMPORTED_LOCATION_NONE)
+    string(REGEX REPLACE "\\.so[.0-9]*$" ".a" archive ${shared})
+    if(EXISTS ${archive})
+      set_target_properties(${library} PROPERTIES IMPORTED_LOCATION_NONE ${archive})
+    endif()
+  endif()
+endforeach()
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" IRPASS_HAS_STATIC_RUNTIME)
+if(IRPASS_HAS_STATIC_RUNTIME)
+  target_link_options(irpass PRIVATE "$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc>")
+endif()
