@@ -61,6 +61,15 @@ TEST_F(CommandLine, TwoInputsNeverShareAnOutput) {
   EXPECT_THAT(Files("out"), ElementsAre("b.spv"));
 }
 
+TEST_F(CommandLine, AnInputIsReplacedOnlyByItsOwnResult) {
+  Put("in/a.ir", kText);
+  Put("in/in/a.ir", "entry compute function {}");
+  EXPECT_THAT(Fail(1, {"in", "-o", "."}), HasSubstr("in/in/a.ir: its output would replace the input in/a.ir"));
+  EXPECT_EQ(Get("in/a.ir"), kText);
+  Succeed({"in", "-o", "in"});
+  EXPECT_EQ(Get("in/a.ir"), Get("a.ir"));
+}
+
 TEST_F(CommandLine, DoesNotReadItsOwnOutputFolder) {
   Put("in/a.ir", kText);
   Succeed({"in", "-o", "in/out"});

@@ -23,20 +23,28 @@ Result<std::vector<Output>> PlanStream(const std::string& path, std::optional<Fo
   return std::vector(inputs.shaders.size(), Output{.path = path, .format = *format});
 }
 
-// Neither is written, since either choice would be a guess.
+// Of two inputs with one output, neither is written, since either choice would be a guess. An input may be replaced
+// by its own result, but not by another's.
 void RefuseCollisions(const std::vector<Output>& outputs, Inputs& inputs) {
-  std::unordered_map<std::string_view, Input*> writers;
+  const fs::path here = fs::current_path();
+  const auto normal = [&](const std::string& path) { return (here / path).lexically_normal().string(); };
+  std::unordered_map<std::string, Input*> writers;
   for (size_t index = 0; index < outputs.size(); ++index) {
     const std::string& path = outputs[index].path;
     if (path.empty()) continue;
     Input& input = inputs.shaders[index];
-    const auto [found, is_first] = writers.emplace(path, &input);
+    const auto [found, is_first] = writers.emplace(normal(path), &input);
     if (is_first) continue;
     const auto clash = [&](const Input& other) {
       return Error{absl::StrCat("its output, ", path, ", would also be that of ", other.path)};
     };
     input.fault = clash(*found->second);
     found->second->fault = clash(input);
+  }
+  for (const Input& input : inputs.shaders) {
+    const auto found = writers.find(normal(input.path));
+    if (found == writers.end() || found->second == &input || found->second->fault) continue;
+    found->second->fault = Error{"its output would replace the input " + input.path};
   }
 }
 
