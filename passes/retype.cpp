@@ -28,6 +28,10 @@ Type DerivedPointerType(Shader& shader, Value pointer) {
     const uint64_t index = is_member ? shader.BitsOf(shader.Operand(pointer, step)) : 0;
     pointee = shader.ElementType(pointee, static_cast<uint32_t>(index));
   }
+  // An unaffected pointer keeps its own type, which may have a stride.
+  if (pointee == shader.PointeeOf(pointer) && shader.StorageOf(base) == shader.StorageOf(pointer)) {
+    return shader.TypeOf(pointer);
+  }
   return shader.PointerType(shader.StorageOf(base), pointee);
 }
 
@@ -48,7 +52,7 @@ Value ConvertWidth(Builder& b, Value value, Type type) {
   Shader& shader = b.shader();
   const Type result = type.Signless();
   const Op op = shader.OpOf(value);
-  if (shader.TypeOf(value) == result) return value;
+  if (shader.TypeOf(value).Signless() == result) return value;
   if (op == Op::kZero) return shader.Zero(result);
   if (op == Op::kUndef) return shader.Undef(result);
   const bool is_composite = op == Op::kComposite;

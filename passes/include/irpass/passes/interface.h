@@ -1,0 +1,54 @@
+// Rewriting a stage's inputs and outputs.
+//
+// Code may index an input at run time, or write an output in pieces and read it back, so a lowering does not look at
+// each access. It declares the variables that the host should see, copies between them and the old ones at the start
+// of the entry point or at its FinalOutputPoints, and then makes the old ones private. `-O` removes the copies.
+//
+// That is not for the outputs of tessellation control and mesh shaders, which invocations share.
+#pragma once
+
+#include <irpass/passes/pass.h>
+
+#include <string>
+#include <vector>
+
+namespace irpass {
+
+// A scalar or vector that has a location: a whole variable, or an element, column or member of one.
+struct Slot {
+  // A vector of 64-bit numbers may go on into the next location.
+  uint32_t location_count() const { return type.bits() * type.lanes() > 128 ? 2 : 1; }
+
+  Value variable{};
+  std::vector<uint32_t> path{};  // indices, from the variable down
+  Type type{};                   // as declared, and so perhaps signed
+  uint32_t location = 0;
+  uint32_t component = 0;
+};
+
+struct Interface {
+  Value function{};  // of one entry point, or of several
+  std::vector<Slot> slots{};
+};
+
+// The inputs or outputs, built-ins aside, of each entry point of a stage. It is an error if there is no such entry
+// point, or if one of another stage shares a variable. Only for interfaces that have no array of vertices round them.
+// If a function takes a pointer into an interface, this inlines it first.
+Result<std::vector<Interface>> FindInterfaces(PassContext& context, Stage stage, Storage storage);
+
+// For messages: "`normal` (f32x3) at location 2".
+std::string DescribeSlot(const Shader& shader, const Slot& slot);
+
+Value PointerTo(Builder& b, const Slot& slot);
+
+// Adds a variable at a location to the entry points of `function`.
+Value DeclareAtLocation(Shader& shader, Value function, Storage storage, Type type, uint32_t location);
+
+// The same for a variable that takes a slot's place. It has the slot's storage, location, name and attributes, and
+// starts at component 0.
+Value DeclareInPlaceOf(Shader& shader, Value function, const Slot& slot, Type type);
+
+// Takes inputs or outputs out of the interface. The code goes on using them, as private memory.
+void MakePrivate(Shader& shader, Values variables);
+
+}  // namespace irpass
