@@ -29,7 +29,7 @@ else
 fi
 # Only the checkers go on PATH, and not all that came with them.
 mkdir -p "$folder/checkers"
-ln -sf "$checkers"/bin/{spirv-as,spirv-dis,spirv-val,glslangValidator} "$folder/checkers"
+ln -sf "$checkers"/bin/{spirv-as,spirv-dis,spirv-opt,spirv-val,glslangValidator} "$folder/checkers"
 PATH=$(realpath "$folder/checkers"):$PATH
 export VK_ICD_FILENAMES=$checkers/share/vulkan/icd.d/lvp_icd.$(uname -m).json
 

@@ -1,0 +1,204 @@
+#include "vulkan/device.h"
+
+#include <algorithm>
+#include <ranges>
+#include <stdexcept>
+#include <string>
+
+namespace irpass::test {
+namespace {
+
+// lavapipe has one queue, which does everything, and one kind of memory, which the host sees.
+constexpr uint32_t kQueueFamily = 0;
+constexpr uint32_t kMemoryType = 0;
+
+VkPhysicalDevice FindLavapipe(VkInstance instance) {
+  uint32_t count = 0;
+  Check(vkEnumeratePhysicalDevices(instance, &count, nullptr));
+  std::vector<VkPhysicalDevice> devices(count);
+  Check(vkEnumeratePhysicalDevices(instance, &count, devices.data()));
+  for (VkPhysicalDevice device : devices) {
+    VkPhysicalDeviceProperties properties{};
+    vkGetPhysicalDeviceProperties(device, &properties);
+    if (properties.vendorID == VK_VENDOR_ID_MESA && properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return device;
+  }
+  throw std::runtime_error("lavapipe was not found: install mesa-vulkan-drivers");
+}
+
+}  // namespace
+
+void Check(VkResult result) {
+  if (result != VK_SUCCESS) throw std::runtime_error("a Vulkan call returned " + std::to_string(result));
+}
+
+Cleanup::~Cleanup() {
+  for (const std::function<void()>& step : std::views::reverse(steps_)) step();
+}
+
+Device::Device() {
+  auto application = Blank<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
+  application.apiVersion = VK_API_VERSION_1_3;
+  auto instance_info = Blank<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
+  instance_info.pApplicationInfo = &application;
+  VkInstance instance{};
+  Check(vkCreateInstance(&instance_info, nullptr, &instance));
+  cleanup_.Add([instance] { vkDestroyInstance(instance, nullptr); });
+  physical_ = FindLavapipe(instance);
+
+  auto features13 = Blank<VkPhysicalDeviceVulkan13Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
+  auto features12 = Blank<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+  auto features11 = Blank<VkPhysicalDeviceVulkan11Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
+  auto features = Blank<VkPhysicalDeviceFeatures2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  features.pNext = &features11;
+  features11.pNext = &features12;
+  features12.pNext = &features13;
+  vkGetPhysicalDeviceFeatures2(physical_, &features);
+
+  const float priority = 1;
+  auto queue = Blank<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
+  queue.queueFamilyIndex = kQueueFamily;
+  queue.queueCount = 1;
+  queue.pQueuePriorities = &priority;
+  auto info = Blank<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
+  info.pNext = &features;
+  info.queueCreateInfoCount = 1;
+  info.pQueueCreateInfos = &queue;
+  Check(vkCreateDevice(physical_, &info, nullptr, &device_));
+  cleanup_.Add([this] { vkDestroyDevice(device_, nullptr); });
+}
+
+Job::Job(const Device& device) : device_(device.handle()) {
+  auto pool = Blank<VkCommandPoolCreateInfo>(VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO);
+  pool.queueFamilyIndex = kQueueFamily;
+  auto info = Blank<VkCommandBufferAllocateInfo>(VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO);
+  info.commandPool = Create(vkCreateCommandPool, vkDestroyCommandPool, pool);
+  info.commandBufferCount = 1;
+  Check(vkAllocateCommandBuffers(device_, &info, &commands_));
+  const auto begin = Blank<VkCommandBufferBeginInfo>(VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO);
+  Check(vkBeginCommandBuffer(commands_, &begin));
+}
+
+Job::Memory Job::Allocate(const VkMemoryRequirements& requirements) {
+  auto info = Blank<VkMemoryAllocateInfo>(VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO);
+  info.allocationSize = requirements.size;
+  info.memoryTypeIndex = kMemoryType;
+  Memory memory{Create(vkAllocateMemory, vkFreeMemory, info), nullptr};
+  Check(vkMapMemory(device_, memory.handle, 0, VK_WHOLE_SIZE, 0, &memory.mapped));
+  return memory;
+}
+
+Buffer Job::AddBuffer(std::span<const uint32_t> contents) {
+  auto info = Blank<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
+  info.size = contents.size_bytes();
+  info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+  VkBuffer buffer = Create(vkCreateBuffer, vkDestroyBuffer, info);
+  VkMemoryRequirements requirements{};
+  vkGetBufferMemoryRequirements(device_, buffer, &requirements);
+  const Memory memory = Allocate(requirements);
+  Check(vkBindBufferMemory(device_, buffer, memory.handle, 0));
+  const std::span words(static_cast<uint32_t*>(memory.mapped), contents.size());
+  std::ranges::copy(contents, words.begin());
+  return {buffer, words};
+}
+
+Target Job::AddTarget(VkExtent2D size) {
+  auto info = Blank<VkImageCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO);
+  info.imageType = VK_IMAGE_TYPE_2D;
+  info.format = Target::kFormat;
+  info.extent = {size.width, size.height, 1};
+  info.mipLevels = info.arrayLayers = 1;
+  info.samples = VK_SAMPLE_COUNT_1_BIT;
+  info.tiling = VK_IMAGE_TILING_LINEAR;
+  info.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  VkImage image = Create(vkCreateImage, vkDestroyImage, info);
+  VkMemoryRequirements requirements{};
+  vkGetImageMemoryRequirements(device_, image, &requirements);
+  const Memory memory = Allocate(requirements);
+  Check(vkBindImageMemory(device_, image, memory.handle, 0));
+
+  const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+  auto barrier = Blank<VkImageMemoryBarrier>(VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER);
+  barrier.dstAccessMask = VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+  barrier.newLayout = VK_IMAGE_LAYOUT_GENERAL;
+  barrier.image = image;
+  barrier.subresourceRange = whole;
+  vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, 0,
+                       0, nullptr, 0, nullptr, 1, &barrier);
+
+  auto view = Blank<VkImageViewCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO);
+  view.image = image;
+  view.viewType = VK_IMAGE_VIEW_TYPE_2D;
+  view.format = Target::kFormat;
+  view.subresourceRange = whole;
+  const VkImageSubresource colour{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0};
+  VkSubresourceLayout layout{};
+  vkGetImageSubresourceLayout(device_, image, &colour, &layout);
+  return {Create(vkCreateImageView, vkDestroyImageView, view), static_cast<std::byte*>(memory.mapped) + layout.offset,
+          layout.rowPitch};
+}
+
+VkPipelineShaderStageCreateInfo Job::AddStage(VkShaderStageFlagBits stage, std::span<const uint32_t> spirv) {
+  auto code = Blank<VkShaderModuleCreateInfo>(VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+  code.codeSize = spirv.size_bytes();
+  code.pCode = spirv.data();
+  auto info = Blank<VkPipelineShaderStageCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO);
+  info.stage = stage;
+  info.module = Create(vkCreateShaderModule, vkDestroyShaderModule, code);
+  info.pName = "main";
+  return info;
+}
+
+VkPipelineLayout Job::Bind(VkPipelineBindPoint point, std::span<const Buffer> buffers) {
+  constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  std::vector<VkDescriptorBufferInfo> contents;
+  for (const Buffer& buffer : buffers) {
+    bindings.push_back({CountOf(bindings), kType, 1, VK_SHADER_STAGE_ALL, nullptr});
+    contents.push_back({buffer.handle, 0, VK_WHOLE_SIZE});
+  }
+  auto set_info = Blank<VkDescriptorSetLayoutCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO);
+  set_info.bindingCount = CountOf(bindings);
+  set_info.pBindings = bindings.data();
+  VkDescriptorSetLayout set_layout = Create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, set_info);
+
+  const VkDescriptorPoolSize pool_size{kType, CountOf(buffers)};
+  auto pool = Blank<VkDescriptorPoolCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO);
+  pool.maxSets = pool.poolSizeCount = 1;
+  pool.pPoolSizes = &pool_size;
+  auto allocation = Blank<VkDescriptorSetAllocateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO);
+  allocation.descriptorPool = Create(vkCreateDescriptorPool, vkDestroyDescriptorPool, pool);
+  allocation.descriptorSetCount = 1;
+  allocation.pSetLayouts = &set_layout;
+
+  auto write = Blank<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
+  Check(vkAllocateDescriptorSets(device_, &allocation, &write.dstSet));
+  write.descriptorCount = CountOf(contents);
+  write.descriptorType = kType;
+  write.pBufferInfo = contents.data();
+  vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+
+  auto info = Blank<VkPipelineLayoutCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO);
+  info.setLayoutCount = 1;
+  info.pSetLayouts = &set_layout;
+  VkPipelineLayout layout = Create(vkCreatePipelineLayout, vkDestroyPipelineLayout, info);
+  vkCmdBindDescriptorSets(commands_, point, layout, 0, 1, &write.dstSet, 0, nullptr);
+  return layout;
+}
+
+void Job::Finish() {
+  auto barrier = Blank<VkMemoryBarrier>(VK_STRUCTURE_TYPE_MEMORY_BARRIER);
+  barrier.srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT;
+  barrier.dstAccessMask = VK_ACCESS_HOST_READ_BIT;
+  vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0,
+                       nullptr, 0, nullptr);
+  Check(vkEndCommandBuffer(commands_));
+  auto submit = Blank<VkSubmitInfo>(VK_STRUCTURE_TYPE_SUBMIT_INFO);
+  submit.commandBufferCount = 1;
+  submit.pCommandBuffers = &commands_;
+  VkQueue queue{};
+  vkGetDeviceQueue(device_, kQueueFamily, 0, &queue);
+  Check(vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE));
+  Check(vkQueueWaitIdle(queue));
+}
+
+}  // namespace irpass::test

@@ -1,0 +1,173 @@
+#include "vulkan/execute.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace irpass::test {
+namespace {
+
+// Each attribute has a binding of its own.
+struct VertexInput {
+  VertexInput(Job& job, std::span<const VertexAttribute> sources) {
+    for (const VertexAttribute& source : sources) {
+      const uint32_t binding = CountOf(bindings);
+      bindings.push_back({binding, source.stride, VK_VERTEX_INPUT_RATE_VERTEX});
+      attributes.push_back({source.location, binding, source.format, 0});
+      const Buffer buffer = job.AddBuffer(source.data);
+      const VkDeviceSize offset = 0;
+      vkCmdBindVertexBuffers(job.commands(), binding, 1, &buffer.handle, &offset);
+    }
+  }
+
+  VkPipelineVertexInputStateCreateInfo State() const {
+    auto state = Blank<VkPipelineVertexInputStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO);
+    state.vertexBindingDescriptionCount = state.vertexAttributeDescriptionCount = CountOf(bindings);
+    state.pVertexBindingDescriptions = bindings.data();
+    state.pVertexAttributeDescriptions = attributes.data();
+    return state;
+  }
+
+  std::vector<VkVertexInputBindingDescription> bindings;
+  std::vector<VkVertexInputAttributeDescription> attributes;
+};
+
+VkPipelineColorBlendAttachmentState BlendState(const std::optional<Blend>& blend) {
+  VkPipelineColorBlendAttachmentState state{};
+  state.colorWriteMask =
+      VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT;
+  if (!blend) return state;
+  state.blendEnable = VK_TRUE;
+  state.srcColorBlendFactor = state.srcAlphaBlendFactor = blend->source;
+  state.dstColorBlendFactor = state.dstAlphaBlendFactor = blend->destination;
+  return state;
+}
+
+VkPipeline CreatePipeline(Job& job, const Draw& draw, VkPipelineLayout layout) {
+  std::vector stages = {job.AddStage(VK_SHADER_STAGE_VERTEX_BIT, draw.vertex)};
+  if (!draw.geometry.empty()) stages.push_back(job.AddStage(VK_SHADER_STAGE_GEOMETRY_BIT, draw.geometry));
+  if (!draw.fragment.empty()) stages.push_back(job.AddStage(VK_SHADER_STAGE_FRAGMENT_BIT, draw.fragment));
+
+  const VertexInput vertex_input(job, draw.attributes);
+  const VkPipelineVertexInputStateCreateInfo input = vertex_input.State();
+  auto assembly =
+      Blank<VkPipelineInputAssemblyStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO);
+  assembly.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+
+  const VkViewport viewport{0, 0, static_cast<float>(draw.size.width), static_cast<float>(draw.size.height), 0, 1};
+  const VkRect2D scissor{{}, draw.size};
+  auto view = Blank<VkPipelineViewportStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO);
+  view.viewportCount = view.scissorCount = 1;
+  view.pViewports = &viewport;
+  view.pScissors = &scissor;
+
+  auto raster =
+      Blank<VkPipelineRasterizationStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO);
+  raster.rasterizerDiscardEnable = draw.fragment.empty() ? VK_TRUE : VK_FALSE;
+  raster.lineWidth = 1;
+  auto samples = Blank<VkPipelineMultisampleStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO);
+  samples.rasterizationSamples = VK_SAMPLE_COUNT_1_BIT;
+
+  const std::vector blends(draw.targets, BlendState(draw.blend));
+  auto blend = Blank<VkPipelineColorBlendStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO);
+  blend.attachmentCount = draw.targets;
+  blend.pAttachments = blends.data();
+  const std::vector formats(draw.targets, Target::kFormat);
+  auto rendering = Blank<VkPipelineRenderingCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+  rendering.colorAttachmentCount = draw.targets;
+  rendering.pColorAttachmentFormats = formats.data();
+
+  auto info = Blank<VkGraphicsPipelineCreateInfo>(VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO);
+  info.pNext = &rendering;
+  info.stageCount = CountOf(stages);
+  info.pStages = stages.data();
+  info.pVertexInputState = &input;
+  info.pInputAssemblyState = &assembly;
+  info.pViewportState = &view;
+  info.pRasterizationState = &raster;
+  info.pMultisampleState = &samples;
+  info.pColorBlendState = &blend;
+  info.layout = layout;
+  VkPipeline pipeline{};
+  Check(vkCreateGraphicsPipelines(job.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+  return job.Own(pipeline, vkDestroyPipeline);
+}
+
+std::vector<Target> BeginRendering(Job& job, const Draw& draw) {
+  std::vector<Target> targets;
+  std::vector attachments(draw.targets, Blank<VkRenderingAttachmentInfo>(VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO));
+  for (VkRenderingAttachmentInfo& attachment : attachments) {
+    attachment.imageView = targets.emplace_back(job.AddTarget(draw.size)).view;
+    attachment.imageLayout = VK_IMAGE_LAYOUT_GENERAL;
+    attachment.loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR;
+    std::ranges::copy(draw.clear, attachment.clearValue.color.float32);
+  }
+  auto info = Blank<VkRenderingInfo>(VK_STRUCTURE_TYPE_RENDERING_INFO);
+  info.renderArea.extent = draw.size;
+  info.layerCount = 1;
+  info.colorAttachmentCount = draw.targets;
+  info.pColorAttachments = attachments.data();
+  vkCmdBeginRendering(job.commands(), &info);
+  return targets;
+}
+
+std::vector<Colour> ReadPixels(const Target& target, VkExtent2D size) {
+  std::vector<Colour> pixels(size_t{size.width} * size.height);
+  for (size_t row = 0; row < size.height; ++row) {
+    std::memcpy(&pixels[row * size.width], target.pixels + (row * target.row_pitch), size.width * sizeof(Colour));
+  }
+  return pixels;
+}
+
+}  // namespace
+
+std::vector<Words> Execute(const Device& device, const Dispatch& dispatch) {
+  Job job(device);
+  std::vector<Buffer> buffers(dispatch.buffers.size());
+  std::ranges::transform(dispatch.buffers, buffers.begin(), [&](const Words& words) { return job.AddBuffer(words); });
+  std::vector<Buffer> bound(dispatch.bindings.size());
+  std::ranges::transform(dispatch.bindings, bound.begin(), [&](size_t index) { return buffers.at(index); });
+
+  std::vector<VkSpecializationMapEntry> entries(dispatch.specialization.size());
+  for (uint32_t id = 0; id < entries.size(); ++id)
+    entries[id] = {id, id * uint32_t{sizeof(uint32_t)}, sizeof(uint32_t)};
+  const VkSpecializationInfo specialization{CountOf(entries), entries.data(), entries.size() * sizeof(uint32_t),
+                                            dispatch.specialization.data()};
+
+  auto info = Blank<VkComputePipelineCreateInfo>(VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);
+  info.stage = job.AddStage(VK_SHADER_STAGE_COMPUTE_BIT, dispatch.shader);
+  info.stage.pSpecializationInfo = &specialization;
+  info.layout = job.Bind(VK_PIPELINE_BIND_POINT_COMPUTE, bound.empty() ? buffers : bound);
+  VkPipeline pipeline{};
+  Check(vkCreateComputePipelines(job.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+  vkCmdBindPipeline(job.commands(), VK_PIPELINE_BIND_POINT_COMPUTE, job.Own(pipeline, vkDestroyPipeline));
+  vkCmdDispatch(job.commands(), dispatch.groups, 1, 1);
+  job.Finish();
+
+  std::vector<Words> results(buffers.size());
+  std::ranges::transform(buffers, results.begin(),
+                         [](const Buffer& buffer) { return Words(buffer.words.begin(), buffer.words.end()); });
+  return results;
+}
+
+Drawn Execute(const Device& device, const Draw& draw) {
+  Job job(device);
+  const Buffer buffer = job.AddBuffer(draw.buffer);
+  VkPipelineLayout layout = job.Bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {&buffer, 1});
+  vkCmdBindPipeline(job.commands(), VK_PIPELINE_BIND_POINT_GRAPHICS, CreatePipeline(job, draw, layout));
+  const std::vector<Target> targets = BeginRendering(job, draw);
+  vkCmdDraw(job.commands(), draw.vertex_count, 1, 0, 0);
+  vkCmdEndRendering(job.commands());
+  job.Finish();
+
+  Drawn drawn{{}, Words(buffer.words.begin(), buffer.words.end())};
+  for (const Target& target : targets) drawn.targets.push_back(ReadPixels(target, draw.size));
+  return drawn;
+}
+
+bool CanFetch(const Device& device, VkFormat format) {
+  VkFormatProperties properties{};
+  vkGetPhysicalDeviceFormatProperties(device.physical(), format, &properties);
+  return (properties.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT) != 0;
+}
+
+}  // namespace irpass::test

@@ -1,0 +1,65 @@
+// Runs shaders on lavapipe. Their entry points are named `main`.
+//
+//   const Device device;
+//   const std::vector<Words> after = Execute(device, Dispatch{.shader = spirv, .buffers = {input, output}});
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "support/spirv_tools.h"
+#include "vulkan/device.h"
+
+namespace irpass::test {
+
+struct Dispatch {
+  Words shader{};
+  std::vector<Words> buffers{};
+  std::vector<size_t> bindings{};  // the buffer at each, so that two may alias; by default, the buffers in order
+  Words specialization{};          // for ids 0 and up
+  uint32_t groups = 1;
+};
+
+// Returns the buffers, as the shader left them.
+std::vector<Words> Execute(const Device& device, const Dispatch& dispatch);
+
+using Colour = std::array<float, 4>;
+
+struct VertexAttribute {
+  uint32_t location = 0;
+  VkFormat format = VK_FORMAT_UNDEFINED;
+  uint32_t stride = 0;
+  Words data{};
+};
+
+// The result is source * `source` + destination * `destination`, in all four channels.
+struct Blend {
+  VkBlendFactor source;
+  VkBlendFactor destination;
+};
+
+// A list of triangles.
+struct Draw {
+  Words vertex{};
+  Words geometry{};
+  Words fragment{};  // without one, nothing is rasterized
+  std::vector<VertexAttribute> attributes{};
+  uint32_t vertex_count = 3;
+  Words buffer = {0};  // at binding 0
+  VkExtent2D size = {1, 1};
+  uint32_t targets = 1;
+  Colour clear{};
+  std::optional<Blend> blend{};
+};
+
+struct Drawn {
+  std::vector<std::vector<Colour>> targets;  // row by row
+  Words buffer;
+};
+
+Drawn Execute(const Device& device, const Draw& draw);
+
+bool CanFetch(const Device& device, VkFormat format);
+
+}  // namespace irpass::test
