@@ -14,7 +14,7 @@ endif()
 add_library(irpass_test_support STATIC ${support_sources})
 irpass_set_options(irpass_test_support)
 target_include_directories(irpass_test_support PUBLIC .)
-target_compile_definitions(irpass_test_support PUBLIC IRPASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(irpass_test_support PRIVATE IRPASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 get_property(irpass_libraries GLOBAL PROPERTY IRPASS_LIBRARIES)
 target_link_libraries(irpass_test_support PUBLIC ${irpass_libraries} GTest::gmock absl::strings absl::str_format)
 

@@ -32,6 +32,8 @@ mkdir -p "$folder/checkers"
 ln -sf "$checkers"/bin/{spirv-as,spirv-dis,spirv-opt,spirv-val,glslangValidator} "$folder/checkers"
 PATH=$(realpath "$folder/checkers"):$PATH
 export VK_ICD_FILENAMES=$checkers/share/vulkan/icd.d/lvp_icd.$(uname -m).json
+# By default a sanitizer exits with 1, which a test could take for a refused shader.
+export ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
 
 echo "Testing with the checkers in $checkers"
 ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error
