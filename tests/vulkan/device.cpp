@@ -12,6 +12,18 @@ namespace {
 constexpr uint32_t kQueueFamily = 0;
 constexpr uint32_t kMemoryType = 0;
 
+// It is never destroyed. That would unload the driver, whose globals a leak checker would then report.
+VkInstance TheInstance() {
+  static VkInstance instance{};
+  if (instance != VK_NULL_HANDLE) return instance;
+  auto application = Blank<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
+  application.apiVersion = VK_API_VERSION_1_3;
+  auto info = Blank<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
+  info.pApplicationInfo = &application;
+  Check(vkCreateInstance(&info, nullptr, &instance));
+  return instance;
+}
+
 VkPhysicalDevice FindLavapipe(VkInstance instance) {
   uint32_t count = 0;
   Check(vkEnumeratePhysicalDevices(instance, &count, nullptr));
@@ -35,16 +47,7 @@ Cleanup::~Cleanup() {
   for (const std::function<void()>& step : std::views::reverse(steps_)) step();
 }
 
-Device::Device() {
-  auto application = Blank<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
-  application.apiVersion = VK_API_VERSION_1_3;
-  auto instance_info = Blank<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
-  instance_info.pApplicationInfo = &application;
-  VkInstance instance{};
-  Check(vkCreateInstance(&instance_info, nullptr, &instance));
-  cleanup_.Add([instance] { vkDestroyInstance(instance, nullptr); });
-  physical_ = FindLavapipe(instance);
-
+Device::Device() : physical_(FindLavapipe(TheInstance())) {
   auto features13 = Blank<VkPhysicalDeviceVulkan13Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
   auto features12 = Blank<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
   auto features11 = Blank<VkPhysicalDeviceVulkan11Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
@@ -64,8 +67,9 @@ Device::Device() {
   info.queueCreateInfoCount = 1;
   info.pQueueCreateInfos = &queue;
   Check(vkCreateDevice(physical_, &info, nullptr, &device_));
-  cleanup_.Add([this] { vkDestroyDevice(device_, nullptr); });
 }
+
+Device::~Device() { vkDestroyDevice(device_, nullptr); }
 
 Job::Job(const Device& device) : device_(device.handle()) {
   auto pool = Blank<VkCommandPoolCreateInfo>(VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO);

@@ -43,13 +43,15 @@ class Cleanup {
 class Device {
  public:
   Device();
+  ~Device();
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
 
   VkDevice handle() const { return device_; }
   VkPhysicalDevice physical() const { return physical_; }
 
  private:
-  Cleanup cleanup_;
-  VkPhysicalDevice physical_{};
+  VkPhysicalDevice physical_;
   VkDevice device_{};
 };
 

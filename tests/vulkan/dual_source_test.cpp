@@ -23,11 +23,7 @@ const vec4 second = vec4(0.25, 0.5, 0.75, 1);
 
 // Covers two pixels side by side.
 Draw Covering(Words fragment) {
-  return {.vertex = CompileGlsl("vert", R"(#version 450
-void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); })"),
-          .fragment = std::move(fragment),
-          .size = {2, 1},
-          .clear = kBackground};
+  return {.vertex = CoveringTriangle(), .fragment = std::move(fragment), .size = {2, 1}, .clear = kBackground};
 }
 
 Colour Blended(const Colour& first, const Colour& second) {

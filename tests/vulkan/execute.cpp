@@ -44,7 +44,6 @@ VkPipelineColorBlendAttachmentState BlendState(const std::optional<Blend>& blend
 
 VkPipeline CreatePipeline(Job& job, const Draw& draw, VkPipelineLayout layout) {
   std::vector stages = {job.AddStage(VK_SHADER_STAGE_VERTEX_BIT, draw.vertex)};
-  if (!draw.geometry.empty()) stages.push_back(job.AddStage(VK_SHADER_STAGE_GEOMETRY_BIT, draw.geometry));
   if (!draw.fragment.empty()) stages.push_back(job.AddStage(VK_SHADER_STAGE_FRAGMENT_BIT, draw.fragment));
 
   const VertexInput vertex_input(job, draw.attributes);
@@ -162,6 +161,11 @@ Drawn Execute(const Device& device, const Draw& draw) {
   Drawn drawn{{}, Words(buffer.words.begin(), buffer.words.end())};
   for (const Target& target : targets) drawn.targets.push_back(ReadPixels(target, draw.size));
   return drawn;
+}
+
+Words CoveringTriangle() {
+  return CompileGlsl("vert", R"(#version 450
+void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); })");
 }
 
 bool CanFetch(const Device& device, VkFormat format) {

@@ -42,7 +42,6 @@ struct Blend {
 // A list of triangles.
 struct Draw {
   Words vertex{};
-  Words geometry{};
   Words fragment{};  // without one, nothing is rasterized
   std::vector<VertexAttribute> attributes{};
   uint32_t vertex_count = 3;
@@ -59,6 +58,9 @@ struct Drawn {
 };
 
 Drawn Execute(const Device& device, const Draw& draw);
+
+// A vertex shader whose three vertices cover every pixel.
+Words CoveringTriangle();
 
 bool CanFetch(const Device& device, VkFormat format);
 
