@@ -21,8 +21,9 @@ void Binary(uint x, uint y) {
   Put(uvec4(x << (y & 31), x >> (y & 31), s >> (y & 31), clamp(s, min(t, 7), max(t, 7))));
   Put(clamp(x, min(y, 7u), max(y, 7u)));
   if (y != 0) Put(uvec4(x / y, x % y, 0, 0));
+  // Old versions of spirv-opt crash on a quotient that overflows, even in a dead branch.
   if (t != 0) Put(s / (t == -1 && x == 0x80000000u ? 1 : t));
-  if (s >= 0 && t > 0) Put(s % t);
+  if (t > 0) Put((s & 0x7FFFFFFF) % t);
   Put(uvec4(x, y, 1, x) * uvec4(y, 3, x, x) - (uvec4(y) >> uvec4(0, 1, 16, 31)));
   Flush();
 }
