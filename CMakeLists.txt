@@ -18,6 +18,9 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(ir)
 add_subdirectory(passes)
+add_subdirectory(formats/spirv)
+add_subdirectory(frontends/spirv)
+add_subdirectory(backends/spirv)
 
 if(TARGET irpass::spirv_frontend AND TARGET irpass::spirv_backend)
   add_subdirectory(api)

@@ -9,6 +9,8 @@ function(irpass_set_options target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic $<$<BOOL:${IRPASS_WERROR}>:-Werror>)
+    # GCC 12 sees overlapping copies in every `"text" + std::string`.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   endif()
 endfunction()
 

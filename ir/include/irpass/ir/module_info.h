@@ -2,6 +2,7 @@
 #pragma once
 
 #include <irpass/ir/handles.h>
+#include <irpass/ir/type.h>
 #include <irpass/ir/vocabulary.h>
 
 #include <algorithm>
@@ -38,6 +39,9 @@ struct ModuleInfo {
   bool Declares(Capability capability) const {
     return std::find(capabilities.begin(), capabilities.end(), capability) != capabilities.end();
   }
+  // Whether the source holds these 8- or 16-bit numbers in memory, but did not ask for arithmetic on them. The host may
+  // then lack it, so they may only be loaded, stored and converted.
+  bool IsStorageOnly(Type type) const;
 
   uint32_t spirv_minor_version = 0;  // the source was SPIR-V 1.this, and by default the output is too
   AddressingModel addressing = AddressingModel::kLogical;

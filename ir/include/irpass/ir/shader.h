@@ -408,7 +408,8 @@ inline Shader::ParamRange Shader::Params(Value label) const { return {*this, Nex
 template <class T>
 class ValueMap {
  public:
-  explicit ValueMap(Shader& shader) : entries_(Roomy(shader.value_count()), shader.scratch()) {}
+  explicit ValueMap(Shader& shader) : ValueMap(shader, shader.value_count()) {}
+  ValueMap(Shader& shader, uint32_t expected_values) : entries_(Roomy(expected_values), shader.scratch()) {}
 
   T& operator[](Value value) {
     if (value.index() >= entries_.size()) [[unlikely]] {

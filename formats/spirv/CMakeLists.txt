@@ -1,0 +1,1 @@
+irpass_add_library(spirv_format DEPENDS irpass::ir)

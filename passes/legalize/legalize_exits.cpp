@@ -1,0 +1,249 @@
+// The IR may jump out of any number of constructs, but targets only have `break` and `continue`. A jump that goes
+// further breaks with a flag, which is tested after the construct that it left:
+//
+//   block { loop { if c { jump block's end } ... } ... }
+//   block { flag = loop { if c { break true } ... }  if flag { jump block's end } ... }
+#include <irpass/ir/control_flow.h>
+#include <irpass/passes/builtin.h>
+#include <irpass/passes/legalize_exits.h>
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <algorithm>
+
+namespace irpass {
+namespace {
+
+// Finds each loop's body, and wraps in a block each arm that is left early, since `break` cannot leave an `if` or go
+// on to the next case.
+class ArmWrapper {
+ public:
+  explicit ArmWrapper(Shader& shader) : shader_(shader), depths_(shader), frames_(shader.scratch()) {}
+
+  bool Run() {
+    for (const Value value : shader_.Code()) {
+      const Traits traits = shader_.TraitsOf(value);
+      if (Has(traits, Traits::kOpens)) {
+        depths_[shader_.EndOf(value)] = Depth();
+        frames_.push_back({.arm = value, .reach = Depth()});
+      } else if (Has(traits, Traits::kStructural)) {
+        CloseArm(value);
+      } else if (Has(traits, Traits::kTerminator)) {
+        NoteTerminator(value);
+      }
+    }
+    return changed_;
+  }
+
+  // Whether some jump leaves more than its own construct.
+  bool saw_far_jump() const { return saw_far_jump_; }
+
+ private:
+  struct Frame {
+    Value arm{};
+    uint32_t reach = 0;  // the depth of the outermost construct that a terminator inside leads to
+    bool is_left_early = false;
+    uint32_t repeats = 0;
+    Value body{};  // of a loop: the last block after which nothing has left the loop
+  };
+
+  uint32_t Depth() const { return static_cast<uint32_t>(frames_.size()); }
+
+  void NoteTerminator(Value terminator) {
+    uint32_t depth = 0;
+    if (shader_.OpOf(terminator) == Op::kJump) {
+      const Value label = shader_.Target(terminator);
+      depth = depths_[shader_.EndOf(label)];
+      Frame& target = frames_[depth];
+      if (shader_.OpOf(label) == Op::kLoop) ++target.repeats;
+      if (depth + 1 < Depth()) {
+        saw_far_jump_ = true;
+        target.is_left_early |= shader_.OpOf(label) == Op::kCase || shader_.OpOf(shader_.OpenerOf(label)) == Op::kIf;
+      }
+    }
+    frames_.back().reach = std::min(frames_.back().reach, depth);
+  }
+
+  void CloseArm(Value marker) {
+    Frame& frame = frames_.back();
+    if (std::exchange(frame.is_left_early, false)) Wrap(frame.arm, marker);
+    frame.arm = marker;
+    if (shader_.OpOf(marker) != Op::kEnd) return;
+
+    const Frame closed = frame;
+    frames_.pop_back();
+    const Value opener = shader_.OpenerOf(marker);
+    if (closed.body && closed.repeats == 1 && IsJumpTo(shader_, shader_.Previous(marker), opener))
+      Mark(closed.body, true);
+    if (frames_.empty()) return;
+    Frame& parent = frames_.back();
+    parent.reach = std::min(parent.reach, closed.reach);
+    if (shader_.OpOf(opener) == Op::kBlock) Mark(opener, false);
+    if (shader_.OpOf(parent.arm) != Op::kLoop) return;
+    if (shader_.OpOf(opener) == Op::kBlock) {
+      parent.body = opener;
+    } else if (closed.reach < Depth() && !IsClosingTest(opener, parent.arm)) {
+      parent.body = {};
+    }
+  }
+
+  // A continue construct may only leave the loop in its very last branch.
+  bool IsClosingTest(Value opener, Value loop) const {
+    const std::optional<Guard> guard = AsGuard(shader_, opener);
+    return guard && shader_.Target(guard->jump) == shader_.EndOf(loop) &&
+           IsJumpTo(shader_, shader_.Next(shader_.EndOf(opener)), loop);
+  }
+
+  void Mark(Value block, bool is_body) { shader_.SetImmediate(block, Raw(is_body ? Hints::kLoopBody : Hints::kNone)); }
+
+  void Wrap(Value arm, Value stop) {
+    const Value label = shader_.OpOf(arm) == Op::kCase ? stop : shader_.EndOf(arm);
+    const Value first = FirstAfter(shader_, arm);
+    Builder b(shader_, stop);
+    const Value block = b.OpenBlock();
+    const Value end = shader_.EndOf(block);
+    shader_.MoveRange(first, block, end);
+    for (const Value value : shader_.Inside(block)) {
+      if (IsJumpTo(shader_, value, label)) shader_.SetTarget(value, end);
+    }
+    llvm::SmallVector<Value, 8> results;
+    for (const Value param : shader_.Params(label)) {
+      results.push_back(b.AddParam(results.empty() ? end : results.back(), shader_.TypeOf(param)));
+    }
+    b.MoveBefore(stop);
+    b.Jump(label, results);
+    changed_ = true;
+  }
+
+  Shader& shader_;
+  ValueMap<uint32_t> depths_;
+  ScratchVector<Frame> frames_;
+  bool changed_ = false;
+  bool saw_far_jump_ = false;
+};
+
+class ExitRelay {
+ public:
+  explicit ExitRelay(Shader& shader)
+      : shader_(shader), depths_(shader), frames_(shader.scratch()), jumps_(1, Jump{}, shader.scratch()) {}
+
+  bool Run() {
+    for (const Value value : shader_.Code()) {
+      const Op op = shader_.OpOf(value);
+      if (Has(TraitsOf(op), Traits::kOpens)) {
+        Open(value);
+      } else if (op == Op::kJump) {
+        Route(value);
+      } else if (op == Op::kEnd) {
+        if (frames_.back().has_relayed_jump) Relay(value, frames_.back().last_jump);
+        frames_.pop_back();
+      }
+    }
+    return changed_;
+  }
+
+ private:
+  // Depth zero is the function, which stands for "none".
+  struct Frame {
+    uint32_t loop = 0;       // the depth of the innermost loop
+    uint32_t breakable = 0;  // of the innermost loop, switch or block that is no loop's body
+    bool is_body = false;
+    bool has_relayed_jump = false;
+    uint32_t last_jump = 0;  // of those that will go to its end
+  };
+
+  struct Jump {
+    Value value{};
+    uint32_t previous = 0;
+  };
+
+  void Open(Value opener) {
+    const auto depth = static_cast<uint32_t>(frames_.size());
+    const Op op = shader_.OpOf(opener);
+    Frame frame{.is_body = op == Op::kBlock && Has(shader_.ImmediateOf<Hints>(opener), Hints::kLoopBody)};
+    if (depth != 0) {
+      frame.loop = op == Op::kLoop ? depth : frames_.back().loop;
+      frame.breakable = op == Op::kIf || frame.is_body ? frames_.back().breakable : depth;
+    }
+    depths_[shader_.EndOf(opener)] = depth;
+    frames_.push_back(frame);
+  }
+
+  void Route(Value jump) {
+    const Value label = shader_.Target(jump);
+    const uint32_t depth = depths_[shader_.EndOf(label)];
+    const Frame& here = frames_.back();
+    uint32_t via = depth;
+    if (depth < here.loop) {
+      via = here.loop;
+    } else if (depth < here.breakable && depth != here.loop && !frames_[depth].is_body) {
+      via = here.breakable;
+    }
+    if (via == depth && shader_.OpOf(label) != Op::kEnd) return;
+    Frame& frame = frames_[via];
+    frame.has_relayed_jump |= via != depth;
+    jumps_.push_back({jump, frame.last_jump});
+    frame.last_jump = static_cast<uint32_t>(jumps_.size()) - 1;
+  }
+
+  // The end gains a flag and a set of parameters for each label beyond it, and every jump passes them all.
+  void Relay(Value end, uint32_t last_jump) {
+    llvm::SmallVector<Value, 4> labels = {end};
+    for (uint32_t at = last_jump; at != 0; at = jumps_[at].previous) {
+      const Value label = shader_.Target(jumps_[at].value);
+      if (std::ranges::count(labels, label) == 0) labels.push_back(label);
+    }
+    for (uint32_t at = last_jump; at != 0; at = jumps_[at].previous) Redirect(jumps_[at].value, labels);
+
+    Builder b(shader_, FirstAfter(shader_, end));
+    Value last_param = end;
+    for (const Value label : Values(labels).subspan(1)) {
+      const Value flag = last_param = b.AddParam(last_param, kBool);
+      llvm::SmallVector<Value, 8> arguments;
+      for (const Value param : shader_.Params(label)) {
+        arguments.push_back(last_param = b.AddParam(last_param, shader_.TypeOf(param)));
+      }
+      b.If(flag, [&] { b.Jump(label, arguments); });
+    }
+    changed_ = true;
+  }
+
+  void Redirect(Value jump, Values labels) {
+    const Values own = shader_.ResolveOperands(jump);
+    const llvm::SmallVector<Value, 8> arguments(own.begin(), own.end());
+    shader_.TruncateOperands(jump, 0);
+    for (const Value label : labels) {
+      const bool is_taken = label == shader_.Target(jump);
+      if (label != labels[0]) shader_.AppendOperand(jump, shader_.Bool(is_taken));
+      size_t index = 0;
+      for (const Value param : shader_.Params(label)) {
+        shader_.AppendOperand(jump, is_taken ? arguments[index++] : shader_.Undef(shader_.TypeOf(param)));
+      }
+    }
+    shader_.SetTarget(jump, labels[0]);
+  }
+
+  Shader& shader_;
+  ValueMap<uint32_t> depths_;
+  ScratchVector<Frame> frames_;
+  ScratchVector<Jump> jumps_;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+bool LegalizeExits(Shader& shader) {
+  if (!shader.MayContain(Op::kJump)) return false;
+  ArmWrapper wrapper(shader);
+  const bool wrapped = wrapper.Run();
+  return (wrapper.saw_far_jump() && ExitRelay(shader).Run()) || wrapped;
+}
+
+constexpr Pass passes::kLegalizeExits{
+    .name = "legalize-exits",
+    .summary = "Rewrites jumps that leave several constructs, which targets cannot express, with flags.",
+    .details = "Backends run this themselves.",
+    .run = [](PassContext& context) -> PassResult { return LegalizeExits(context.shader()); },
+};
+
+}  // namespace irpass
