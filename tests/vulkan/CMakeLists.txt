@@ -1,5 +1,2 @@
-if(NOT TARGET irpass::api)
-  return()
-endif()
 find_package(Vulkan REQUIRED)
 irpass_add_tests(vulkan Vulkan::Vulkan)
