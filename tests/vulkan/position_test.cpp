@@ -64,8 +64,9 @@ Words VertexShader(int bits, bool in_block) {
 }
 
 std::vector<Colour> Rasterize(const Device& device, Words vertex) {
+  // Exact as halves, since a driver may skip a conversion to f16 and back.
   constexpr std::array<Colour, 3> kCorners = {
-      {{-0.9F, -0.7F, 0.1F, 1}, {1.7F, -0.3F, 0.9F, 2}, {-0.2F, 1.3F, 0.4F, 1.5F}}};
+      {{-0.875, -0.75, 0.125, 1}, {1.75, -0.25, 0.875, 2}, {-0.25, 1.25, 0.375, 1.5}}};
   const Draw draw{
       .vertex = std::move(vertex),
       .fragment =
