@@ -1,7 +1,6 @@
 #include <irpass/passes/interface.h>
 
 #include <irpass/ir/text.h>
-#include <irpass/passes/builtin.h>
 #include <irpass/passes/retype.h>
 #include <llvm/ADT/SmallVector.h>
 
@@ -56,27 +55,6 @@ class SlotFinder {
   uint32_t pieces_ = 0;
 };
 
-bool PassesPointersInto(const Shader& shader, Storage storage) {
-  for (Value function = shader.FirstFunction(); function; function = shader.NextFunction(function)) {
-    for (const Value param : shader.Params(function)) {
-      if (shader.KindOf(shader.TypeOf(param)) == TypeKind::kPointer && shader.StorageOf(param) == storage) return true;
-    }
-  }
-  return false;
-}
-
-Status CheckUnshared(const Shader& shader, Stage stage, const ValueMap<Value>& function_of) {
-  for (const EntryPoint& entry : shader.entry_points()) {
-    if (entry.stage == stage) continue;
-    for (const Value variable : entry.variables) {
-      if (!function_of.Get(variable)) continue;
-      return Error{DescribeVariable(shader, variable) + " is shared with `" + entry.name + "`, which is a " +
-                   std::string(NameOf(entry.stage)) + " shader"};
-    }
-  }
-  return {};
-}
-
 Error WrongStage(const Shader& shader, Stage stage) {
   const std::string message = "needs a " + std::string(NameOf(stage)) + " shader, but ";
   if (shader.entry_points().empty()) return {message + "there is no entry point"};
@@ -86,11 +64,7 @@ Error WrongStage(const Shader& shader, Stage stage) {
 
 }  // namespace
 
-Result<std::vector<Interface>> FindInterfaces(PassContext& context, Stage stage, Storage storage) {
-  Shader& shader = context.shader();
-  if (PassesPointersInto(shader, storage)) {
-    return Error{"a function takes a pointer into the interface"};
-  }
+Result<std::vector<Interface>> FindInterfaces(Shader& shader, Stage stage, Storage storage) {
   std::vector<Interface> interfaces;
   ValueMap<Value> function_of(shader);
   for (const EntryPoint& entry : shader.entry_points()) {
@@ -99,16 +73,14 @@ Result<std::vector<Interface>> FindInterfaces(PassContext& context, Stage stage,
     std::vector<Slot>& slots = (found != interfaces.end() ? *found : interfaces.emplace_back(entry.function)).slots;
     for (const Value variable : entry.variables) {
       if (shader.StorageOf(variable) != storage || function_of[variable] == entry.function) continue;
-      const size_t count = slots.size();
+      function_of[variable] = entry.function;
       SlotFinder finder(shader, variable, slots);
       if (const Status added = finder.Add(shader.PointeeOf(variable), shader.AttributesOf(variable)); !added) {
         return added.error();
       }
-      if (slots.size() > count) function_of[variable] = entry.function;
     }
   }
   if (interfaces.empty()) return WrongStage(shader, stage);
-  if (const Status unshared = CheckUnshared(shader, stage, function_of); !unshared) return unshared.error();
   return interfaces;
 }
 

@@ -87,15 +87,18 @@ bool Label(Shader& shader, Value output, uint32_t index) {
 
 PassResult DualSourceBlend(PassContext& context) {
   Shader& shader = context.shader();
-  const Result<std::vector<Interface>> interfaces = FindInterfaces(context, Stage::kFragment, Storage::kOutput);
+  const Result<std::vector<Interface>> interfaces = FindInterfaces(shader, Stage::kFragment, Storage::kOutput);
   if (!interfaces) return interfaces.error();
+  std::vector<Value> declared;
   std::vector<Value> retired;
   std::vector<Sources> entries;
   for (const Interface& outputs : *interfaces) {
     Result<Sources> sources = FindSources(shader, outputs, retired);
     if (!sources) return sources.error();
     if (!sources->type.IsVoid()) entries.push_back(std::move(*sources));
+    std::ranges::transform(outputs.slots, std::back_inserter(declared), &Slot::variable);
   }
+  if (const Status isolated = Isolate(context, Stage::kFragment, declared); !isolated) return isolated.error();
   // One choice for all entry points, because they may share outputs.
   const bool in_place = std::ranges::all_of(entries, AreWholeVariables);
   bool changed = false;

@@ -84,7 +84,7 @@ void FillAtStart(PassContext& context, const Interface& inputs, Values lowered) 
 }
 
 PassResult LowerVertexFormats(PassContext& context) {
-  const Result<std::vector<Interface>> interfaces = FindInterfaces(context, Stage::kVertex, Storage::kInput);
+  const Result<std::vector<Interface>> interfaces = FindInterfaces(context.shader(), Stage::kVertex, Storage::kInput);
   if (!interfaces) return interfaces.error();
   std::vector<Value> lowered;
   for (const Interface& inputs : *interfaces) {
@@ -94,6 +94,7 @@ PassResult LowerVertexFormats(PassContext& context) {
       if (*is_lowered) lowered.push_back(slot.variable);
     }
   }
+  if (const Status isolated = Isolate(context, Stage::kVertex, lowered); !isolated) return isolated.error();
   for (const Interface& inputs : *interfaces) FillAtStart(context, inputs, lowered);
   MakePrivate(context.shader(), lowered);
   return !lowered.empty();

@@ -11,7 +11,7 @@ namespace {
 
 PassResult SplitDualSource(PassContext& context) {
   Shader& shader = context.shader();
-  const Result<std::vector<Interface>> interfaces = FindInterfaces(context, Stage::kFragment, Storage::kOutput);
+  const Result<std::vector<Interface>> interfaces = FindInterfaces(shader, Stage::kFragment, Storage::kOutput);
   if (!interfaces) return interfaces.error();
   const auto is_second = [&](const Slot& slot) { return shader.Find(slot.variable, Decoration::kIndex) == 1U; };
   for (const Interface& outputs : *interfaces) {

@@ -32,9 +32,13 @@ struct Interface {
 };
 
 // The inputs or outputs, built-ins aside, of each entry point of a stage. It is an error if there is no such entry
-// point, or if one of another stage shares a variable. Only for interfaces that have no array of vertices round them.
-// If a function takes a pointer into an interface, this inlines it first.
-Result<std::vector<Interface>> FindInterfaces(PassContext& context, Stage stage, Storage storage);
+// point. Only for interfaces that have no array of vertices round them.
+Result<std::vector<Interface>> FindInterfaces(Shader& shader, Stage stage, Storage storage);
+
+// Call this before changing a stage's inputs or outputs. Entry points of other stages that share one of `variables` get
+// a twin of their own. Functions are inlined if both stages reach the variable through one, or one takes a pointer into
+// the interface.
+Status Isolate(PassContext& context, Stage stage, Values variables);
 
 // For messages: "`normal` (f32x3) at location 2".
 std::string DescribeSlot(const Shader& shader, const Slot& slot);
