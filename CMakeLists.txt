@@ -18,6 +18,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(ir)
 add_subdirectory(passes)
+add_subdirectory(formats/dxbc)
 add_subdirectory(formats/spirv)
 add_subdirectory(frontends/spirv)
 add_subdirectory(backends/spirv)

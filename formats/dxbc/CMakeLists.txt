@@ -1,0 +1,1 @@
+irpass_add_library(dxbc_format DEPENDS irpass::ir)
