@@ -165,7 +165,17 @@ void InstructionWriter::WriteSpecialization(Value value) {
 void InstructionWriter::WriteVariable(Value variable, Section& section, bool with_initializer) {
   const Type pointee = shader_.PointeeOf(variable);
   const Storage storage = shader_.StorageOf(variable);
-  const Id initial = shader_.OperandCount(variable) != 0 ? Use(shader_.Operand(variable, 0), SignOf(pointee)) : 0;
+  Id initial = 0;
+  if (shader_.OperandCount(variable) != 0) {
+    const Value value = shader_.Operand(variable, 0);
+    if (storage == Storage::kWorkgroup && shader_.SplatBits(value) == 0U) {
+      // Vulkan accepts no other spelling of zero here.
+      const Id pointee_id = out_.TypeId(pointee);
+      out_.globals.Add(Opcode::kConstantNull, pointee_id, initial = out_.NewId());
+    } else {
+      initial = Use(value, SignOf(pointee));
+    }
+  }
   const Id type = out_.TypeId(shader_.TypeOf(variable));
   const Id id = Define(variable, Sign::kUnsigned);
   if (initial != 0 && with_initializer) {
