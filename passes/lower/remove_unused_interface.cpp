@@ -127,6 +127,8 @@ PassResult RemoveUnusedInterface(PassContext& context) {
   return changed;
 }
 
+constexpr std::array kPrerequisites = {&passes::kOptimize};
+
 }  // namespace
 
 constexpr Pass passes::kRemoveUnusedInterface{
@@ -137,6 +139,7 @@ constexpr Pass passes::kRemoveUnusedInterface{
         "An output stays if it is written, has an initial value, is a blend colour or sets a transform feedback "
         "stride. An input stays if it turns on sample shading. A constant stays if a mode, a type or an attribute "
         "refers to it.",
+    .prerequisites = kPrerequisites,
     .run = RemoveUnusedInterface,
 };
 

@@ -26,9 +26,9 @@ Draw Covering(Words fragment) {
   return {.vertex = CoveringTriangle(), .fragment = std::move(fragment), .size = {2, 1}, .clear = kBackground};
 }
 
-Colour Blended(const Colour& first, const Colour& second) {
+Colour Blended(const Colour& source, const Colour& factor) {
   Colour sum{};
-  for (size_t lane = 0; lane < sum.size(); ++lane) sum[lane] = first[lane] + (kBackground[lane] * second[lane]);
+  for (size_t lane = 0; lane < sum.size(); ++lane) sum[lane] = source[lane] + (kBackground[lane] * factor[lane]);
   return sum;
 }
 
