@@ -27,6 +27,27 @@ void DissolveBlock(Shader& shader, Value block) {
   shader.Remove(end);
 }
 
+Value WrapInBlock(Shader& shader, Value first, Value stop, Value label) {
+  const Value block = shader.InsertConstruct(stop, {.op = Op::kBlock});
+  const Value end = shader.EndOf(block);
+  shader.MoveRange(first, block, end);
+  for (const Value value : shader.Inside(block)) {
+    if (IsJumpTo(shader, value, label)) shader.SetTarget(value, end);
+  }
+  for (const Value param : shader.Params(label)) {
+    shader.Insert(stop, {.op = Op::kParam, .type = shader.TypeOf(param), .flags = shader.FlagsOf(param)});
+  }
+  return end;
+}
+
+void DropArguments(Shader& shader, Value jump, std::span<const uint8_t> keep) {
+  uint32_t kept = 0;
+  for (uint32_t index = 0; index < keep.size(); ++index) {
+    if (keep[index] != 0) shader.SetOperand(jump, kept++, shader.Operand(jump, index));
+  }
+  shader.TruncateOperands(jump, kept);
+}
+
 void RemoveRestOfArm(Shader& shader, Value first) {
   Value stop = first;
   while (!shader.Is(stop, Traits::kStructural) || shader.Is(stop, Traits::kOpens)) {

@@ -129,6 +129,11 @@ void Shader::AppendOperand(Value value, Value operand) {
   record.slots[1] = Value(count + 1);
 }
 
+void Shader::ForgetRemovedVariables() {
+  for (EntryPoint& entry : entry_points_)
+    std::erase_if(entry.variables, [this](Value variable) { return IsGone(variable); });
+}
+
 void Shader::TruncateOperands(Value value, uint32_t count) {
   Record& record = At(value);
   if (record.operand_count == kPooled) {

@@ -56,6 +56,20 @@ Value Shader::Composite(Type type, Values elements) {
   return Value(index);
 }
 
+Value Shader::WithType(Value constant, Type type) {
+  if (TypeOf(constant) == type) return constant;
+  if (OpOf(constant) != Op::kComposite) return InternPayload(OpOf(constant), type, BitsOf(constant));
+  std::array<Value, kMaxLanes> lanes;
+  for (uint32_t lane = 0; lane < type.lanes(); ++lane) lanes[lane] = WithType(Operand(constant, lane), type.scalar());
+  return Composite(type, Values(lanes).first(type.lanes()));
+}
+
+Value Shader::ConstantElement(Value constant, uint32_t index) {
+  if (OpOf(constant) == Op::kComposite) return Operand(constant, index);
+  const Type type = ElementType(TypeOf(constant), index);
+  return OpOf(constant) == Op::kZero ? Zero(type) : Undef(type);
+}
+
 Value Shader::Zero(Type type) { return type.IsPrimitive() ? Constant(type, 0) : InternPayload(Op::kZero, type, 0); }
 Value Shader::Undef(Type type) { return InternPayload(Op::kUndef, type, 0); }
 Value Shader::Float(Type type, double value) {

@@ -133,7 +133,7 @@ Id InstructionWriter::Emit(Value value, Section& section) {
 
 void InstructionWriter::DecorateFloat(Id id, Value value) {
   const Op op = shader_.OpOf(value);
-  const Flags wanted = shader_.FlagsOf(value) & Flags::kRestrictions;
+  Flags wanted = shader_.FlagsOf(value) & Flags::kRestrictions;
   if (op == Op::kForeign ? wanted == Flags::kNone : !Has(TraitsOf(op), Traits::kFloat)) return;
   const Type type = shader_.TypeOf(value);
   const Type operand = shader_.OperandCount(value) != 0 ? shader_.TypeOf(shader_.Operand(value, 0)) : kVoid;
@@ -141,6 +141,8 @@ void InstructionWriter::DecorateFloat(Id id, Value value) {
   if ((widths == 0 && op != Op::kForeign) || shader_.IsGlobal(value)) return;
   const Flags by_default = float_defaults_.Of(shader_, type, operand);
   if (has_float_controls2_) {
+    // A select may have been a branch, which had the defaults.
+    if (op == Op::kSelect) wanted |= by_default;
     // With several entry points, the defaults are only what some of them say.
     if (wanted == by_default && shader_.entry_points().size() == 1) return;
     out_.annotations.Add(Opcode::kDecorate, id, Raw(Decoration::kFPFastMathMode), MaskOfRestrictions(wanted));

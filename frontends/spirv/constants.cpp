@@ -34,6 +34,9 @@ void OverrideLocalSize(Module& m, Value size) {
 void ReadComposite(Module& m, Annotations& annotations, Type declared) {
   constexpr uint32_t kMaxReplicated = 65535;
   Shader& shader = m.shader();
+  if (shader.KindOf(declared) == TypeKind::kArray && shader.Describe(declared).length) {
+    return ReadForeignInstruction(m, annotations, Traits::kPure);
+  }
   Id& id = m.NewIdAt(2);
   const Type type = declared.Signless();
   Operands elements;
@@ -45,8 +48,7 @@ void ReadComposite(Module& m, Annotations& annotations, Type declared) {
   }
 
   Value value;
-  if (std::ranges::all_of(
-          elements, [&](Value element) { return shader.IsConstant(element) || shader.OpOf(element) == Op::kUndef; })) {
+  if (std::ranges::all_of(elements, [&](Value element) { return shader.IsConstantOrUndef(element); })) {
     for (uint32_t index = 0; index < elements.size(); ++index) {
       elements[index] = m.AsDeclared(elements[index], shader.ElementType(type, index));
     }

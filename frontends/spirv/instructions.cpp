@@ -122,6 +122,7 @@ bool InstructionReader::ReadPlain(Op op, uint32_t first) {
     const auto is_foreign = [&](Value operand) { return IsForeign(shader_.TypeOf(operand)); };
     if (IsForeign(declared) || (!is_aggregate && std::ranges::any_of(operands_, is_foreign))) return false;
   }
+  if (op == Op::kConstruct && declared.IsDescribed() && shader_.Describe(declared).length) return false;
   if (!has_result) {
     m_.Emit({op, kVoid, operands_});
     return true;

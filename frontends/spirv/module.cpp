@@ -82,21 +82,7 @@ void Module::Check(Value value) {
 
 Value Module::AsDeclared(Value value, Type declared) {
   if (!declared.IsSignedInt() || shader_.TypeOf(value) != declared.Signless()) return value;
-  switch (shader_.OpOf(value)) {
-    case Op::kUndef:
-      return shader_.Undef(declared);
-    case Op::kConstant:
-      return shader_.Constant(declared, shader_.BitsOf(value));
-    case Op::kComposite: {
-      Operands lanes;
-      for (uint32_t lane = 0; lane < declared.lanes(); ++lane) {
-        lanes.push_back(AsDeclared(shader_.Operand(value, lane), declared.scalar()));
-      }
-      return shader_.Composite(declared, lanes);
-    }
-    default:
-      return Emit(Op::kBitcast, declared, {value});
-  }
+  return shader_.IsConstantOrUndef(value) ? shader_.WithType(value, declared) : Emit(Op::kBitcast, declared, {value});
 }
 
 void Module::EnterFunction(Value function) {

@@ -98,20 +98,9 @@ class ArmWrapper {
 
   void Wrap(Value arm, Value stop) {
     const Value label = shader_.OpOf(arm) == Op::kCase ? stop : shader_.EndOf(arm);
-    const Value first = FirstAfter(shader_, arm);
-    Builder b(shader_, stop);
-    const Value block = b.OpenBlock();
-    const Value end = shader_.EndOf(block);
-    shader_.MoveRange(first, block, end);
-    for (const Value value : shader_.Inside(block)) {
-      if (IsJumpTo(shader_, value, label)) shader_.SetTarget(value, end);
-    }
-    llvm::SmallVector<Value, 8> results;
-    for (const Value param : shader_.Params(label)) {
-      results.push_back(b.AddParam(results.empty() ? end : results.back(), shader_.TypeOf(param)));
-    }
-    b.MoveBefore(stop);
-    b.Jump(label, results);
+    const Value end = WrapInBlock(shader_, FirstAfter(shader_, arm), stop, label);
+    const Value jump = Builder(shader_, stop).Jump(label);
+    for (const Value result : shader_.Params(end)) shader_.AppendOperand(jump, result);
     changed_ = true;
   }
 

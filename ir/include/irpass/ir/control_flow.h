@@ -41,6 +41,13 @@ void ForwardArguments(Shader& shader, Value jump);
 // and then the rest of the enclosing arm is unreachable and the caller must remove it.
 void DissolveBlock(Shader& shader, Value block);
 
+// Puts the instructions from `first` up to `stop`, the last of them a terminator, in a new block. Their jumps to
+// `label` go to the block's end instead, which gets the same parameters. Returns that end.
+Value WrapInBlock(Shader& shader, Value first, Value stop, Value label);
+
+// Removes the operands of a jump that are for parameters whose entry in `keep` is zero.
+void DropArguments(Shader& shader, Value jump, std::span<const uint8_t> keep);
+
 // Removes everything from `first` to the end of the arm that it is in.
 void RemoveRestOfArm(Shader& shader, Value first);
 

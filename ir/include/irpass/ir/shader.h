@@ -111,6 +111,10 @@ class Shader {
   Value Int(uint32_t value) { return Constant(kI32, value); }
   // Rounded to nearest, whatever the host's rounding mode.
   Value Float(Type type, double value);
+  // A constant or `undef` in a type that differs from its own at most in sign.
+  Value WithType(Value constant, Type type);
+  // An element of a `composite`, `zero` or `undef`, in its declared type.
+  Value ConstantElement(Value constant, uint32_t index);
 
   // Operands for foreign instructions and types.
   Value Literal(uint32_t word);
@@ -120,6 +124,7 @@ class Shader {
 
   // Whether it is a `constant`, a `composite` or a `zero`. Specialization constants are not.
   bool IsConstant(Value value) const { return OpOf(value) >= Op::kConstant && OpOf(value) <= Op::kZero; }
+  bool IsConstantOrUndef(Value value) const { return IsConstant(value) || OpOf(value) == Op::kUndef; }
   // Of a `constant`, zero-extended, or of a `literal`.
   uint64_t BitsOf(Value value) const {
     return At(value).slots[0].index() | (uint64_t{At(value).slots[1].index()} << 32);
@@ -245,6 +250,8 @@ class Shader {
   void SetTarget(Value jump, Value label) { At(jump).immediate = label.index(); }
   void SetOperand(Value value, uint32_t index, Value operand) { StoredOperands(value)[index] = operand; }
   void AppendOperand(Value value, Value operand);
+  // Drops from the entry points' lists the variables that have been removed.
+  void ForgetRemovedVariables();
   // Keeps the first `count` operands.
   void TruncateOperands(Value value, uint32_t count);
 

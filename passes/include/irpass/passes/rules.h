@@ -1,0 +1,89 @@
+// Rewrite rules, one line each:
+//
+//   iadd(x, 0) => x
+//   shl(shl(x, #a), #b) => shl(x, iadd(a, b)) if ult(ior(ior(a, b), iadd(a, b)), bits)
+//
+// A name matches any value, the same one each time, and `#name` only a constant. `1`, `1.0` and `true` match that
+// integer, float or bool in every lane. Commutative ops match either way round. The condition is computed from the
+// constants, and must hold in every lane; `bits` is the width of the matched instruction's first operand.
+#pragma once
+
+#include <irpass/ir/builder.h>
+#include <irpass/ir/fold.h>
+#include <irpass/ir/result.h>
+
+#include <bitset>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace irpass {
+
+struct Rule {
+  // The rule does not apply if any instruction that it matches has one of the flags that are `forbidden`.
+  constexpr Rule(const char* rule_text, Flags forbidden_flags = Flags::kNone)
+      : text(rule_text), forbidden(forbidden_flags) {}
+
+  std::string_view text;
+  Flags forbidden;
+};
+
+// Parsed rules. It never changes once made, so any number of threads may use it.
+class RuleSet {
+ public:
+  static constexpr size_t kMaxVariables = 6;
+
+  struct Node {
+    enum class Kind : uint8_t { kOp, kVariable, kConstantVariable, kNumber, kBits };
+
+    Kind kind = Kind::kOp;
+    ScalarKind number_kind = ScalarKind::kInt;
+    uint8_t variable = 0;
+    uint8_t operand_count = 0;
+    Op op{};
+    std::array<uint16_t, 4> operands{};
+    int64_t integer = 0;
+    std::array<uint64_t, 3> floats{};  // the same number as f16, f32 and f64
+  };
+
+  struct ParsedRule {
+    std::string_view text;
+    Flags forbidden = Flags::kNone;
+    uint16_t pattern = 0;
+    uint16_t replacement = 0;
+    uint16_t condition = 0;  // zero if it has none
+  };
+
+  // The texts must outlive the result.
+  static Result<RuleSet> Parse(std::span<const Rule> rules);
+
+  // Builds the replacement of the first rule that matches, and returns it. None if no rule does.
+  Value Apply(Builder& b, const ConstantFolder& folder, Value value) const {
+    const uint16_t group = group_of_[Raw(b.shader().OpOf(value))];
+    return group != 0 ? ApplyGroup(b, folder, value, groups_[group - 1]) : Value();
+  }
+
+  // For tools that check rules.
+  std::span<const ParsedRule> rules() const { return rules_; }
+  const Node& node(uint16_t index) const { return nodes_[index]; }
+
+ private:
+  // The rules for one op.
+  struct Group {
+    uint16_t first_rule = 0;
+    uint16_t rule_count = 0;
+    // Most instructions match nothing, which shows at once: no operand has an op that some rule looks for.
+    std::bitset<kOpCount> operand_ops{};
+    bool matches_any_operands = false;
+  };
+
+  void Index();
+  Value ApplyGroup(Builder& b, const ConstantFolder& folder, Value value, const Group& group) const;
+
+  std::vector<Node> nodes_;
+  std::vector<ParsedRule> rules_;
+  std::vector<Group> groups_;
+  std::array<uint16_t, kOpCount> group_of_{};
+};
+
+}  // namespace irpass

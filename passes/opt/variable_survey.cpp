@@ -1,0 +1,128 @@
+#include "variable_survey.h"
+
+#include <irpass/passes/alias.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace irpass {
+
+VariableSurvey::VariableSurvey(Shader& shader)
+    : shader_(shader),
+      numbers_(shader),
+      variables_(1, Variable{.escapes = true}, shader.scratch()),
+      loops_(1, Loop{}, shader.scratch()),
+      stores_(shader.scratch()),
+      open_arms_(1, 0, shader.scratch()),
+      arm_is_open_(1, 1, shader.scratch()) {
+  for (const Shader::InstructionRange& range : {shader.Globals(), shader.Code()}) {
+    for (const Value value : range) {
+      ++position_;
+      const Op op = shader.OpOf(value);
+      if (Has(TraitsOf(op), Traits::kStructural)) {
+        NoteMarker(value);
+        continue;
+      }
+      if (variables_.size() > 1) {
+        uint32_t index = 0;
+        for (const Value operand : shader.ResolveOperands(value)) {
+          const uint32_t number = numbers_.Get(operand);
+          if (number != 0 && shader.OpOf(operand) != Op::kFunction) NoteUse(value, index, number);
+          ++index;
+        }
+      }
+      if (op == Op::kVariable) Declare(value);
+    }
+  }
+  FindLiveRanges();
+}
+
+void VariableSurvey::Declare(Value variable) {
+  const Storage storage = shader_.StorageOf(variable);
+  if (storage != Storage::kFunction && storage != Storage::kPrivate) return;
+  const bool has_plain_initializer =
+      shader_.OperandCount(variable) == 0 || storage == Storage::kFunction ||
+      shader_.TypeOf(shader_.Operand(variable, 0)) == shader_.PointeeOf(variable).Signless() ||
+      shader_.IsConstantOrUndef(shader_.Operand(variable, 0));
+  numbers_[variable] = static_cast<uint32_t>(variables_.size());
+  variables_.push_back(
+      {.value = variable, .escapes = !has_plain_initializer, .live_from = position_, .declared_at = position_});
+}
+
+void VariableSurvey::NoteMarker(Value marker) {
+  const Op op = shader_.OpOf(marker);
+  numbers_[marker] = position_;
+  if (op == Op::kFunction)
+    in_entry_point_ = std::ranges::count(shader_.entry_points(), marker, &EntryPoint::function) != 0;
+  if (!Has(TraitsOf(op), Traits::kOpens)) {
+    arm_is_open_[open_arms_.back()] = 0;
+    open_arms_.pop_back();
+  }
+  if (op != Op::kEnd) {
+    open_arms_.push_back(static_cast<uint32_t>(arm_is_open_.size()));
+    arm_is_open_.push_back(1);
+  }
+  const auto store_count = static_cast<uint32_t>(stores_.size());
+  if (op == Op::kLoop) {
+    loops_.push_back({.start = position_, .parent = loop_, .stores = {store_count, 0}});
+    loop_ = static_cast<uint32_t>(loops_.size()) - 1;
+  } else if (op == Op::kEnd && shader_.OpOf(shader_.OpenerOf(marker)) == Op::kLoop) {
+    Loop& loop = loops_[loop_];
+    loop.end = position_;
+    loop.stores.size = store_count - loop.stores.offset;
+    loop_ = loop.parent;
+  }
+}
+
+// Whether extracts and inserts can do what the pointer does.
+bool VariableSurvey::IsTraceable(Value access) const {
+  Type type = shader_.PointeeOf(shader_.Operand(access, 0));
+  for (uint32_t at = 1; at < shader_.OperandCount(access); ++at) {
+    const std::optional<uint64_t> index = shader_.SplatBits(shader_.Operand(access, at));
+    if (index ? *index >= shader_.ElementCount(type) : !type.IsVector()) return false;
+    type = shader_.ElementType(type, static_cast<uint32_t>(index.value_or(0)));
+  }
+  return true;
+}
+
+void VariableSurvey::NoteUse(Value user, uint32_t operand, uint32_t number) {
+  Variable& variable = variables_[number];
+  const Op op = shader_.OpOf(user);
+  // A private variable starts afresh in each entry point, but any other function could find anything in it.
+  const bool is_alone = in_entry_point_ || !shader_.IsGlobal(variable.value);
+  if (operand == 0 && is_alone && op == Op::kAccess && IsTraceable(user)) {
+    numbers_[user] = number;
+    return;
+  }
+  if (operand != 0 || !is_alone || (op != Op::kLoad && op != Op::kStore) || !IsPlainAccess(shader_, user)) {
+    variable.escapes = true;
+    return;
+  }
+
+  const bool stores_whole = op == Op::kStore && shader_.Operand(user, 0) == variable.value;
+  if (!std::exchange(variable.was_accessed, true) && stores_whole) {
+    variable.home_arm = open_arms_.back();
+    variable.live_from = position_;
+  } else if (arm_is_open_[variable.home_arm] == 0) {
+    variable.home_arm = 0;
+    variable.live_from = variable.declared_at;
+  }
+  if (op == Op::kStore && loop_ != 0) stores_.push_back(number);
+  if (op == Op::kLoad) {
+    variable.live_until = position_;
+    variable.last_load_loop = loop_;
+  }
+}
+
+// A load in a loop may see what any part of that loop stored in the round before.
+void VariableSurvey::FindLiveRanges() {
+  for (Variable& variable : variables_) {
+    any_promotable_ |= !variable.escapes;
+    for (uint32_t loop = variable.last_load_loop; loop != 0 && loops_[loop].start > variable.live_from;
+         loop = loops_[loop].parent) {
+      variable.live_until = loops_[loop].end;
+    }
+  }
+}
+
+}  // namespace irpass

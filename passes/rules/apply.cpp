@@ -1,0 +1,160 @@
+#include <irpass/passes/rules.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace irpass {
+namespace {
+
+using Node = RuleSet::Node;
+
+uint64_t BitsAs(const Node& number, Type type) {
+  if (type.IsFloat()) return number.floats[std::countr_zero(type.bits() / 16)];
+  return static_cast<uint64_t>(number.integer) & type.bit_mask();
+}
+
+bool IsUntyped(const Node& node) { return node.kind == Node::Kind::kNumber || node.kind == Node::Kind::kBits; }
+
+// The type of a number that is an operand, given the type of another operand or of the result.
+Type NumberType(Op op, size_t index, Type other) {
+  const char letter = InfoOf(op).operands()[index];
+  if (letter == 'n') return kI32;
+  return letter == 't' ? other.scalar() : other;
+}
+
+class Application {
+ public:
+  Application(const RuleSet& set, Builder& b, const ConstantFolder& folder, Value root)
+      : set_(set), b_(b), shader_(b.shader()), folder_(folder), root_(root) {}
+
+  Value Try(const RuleSet::ParsedRule& rule) {
+    state_ = {};
+    if (!MatchOperands(set_.node(rule.pattern), root_) || Has(state_.flags, rule.forbidden)) return {};
+    if (rule.condition != 0 && !Holds(set_.node(rule.condition))) return {};
+    // A relaxed instruction narrows its operands, which were not its operands before.
+    b_.SetFlags(state_.flags & (state_.all_relaxed ? Flags::kRestrictions | Flags::kRelaxed : Flags::kRestrictions));
+    return Build(set_.node(rule.replacement), shader_.TypeOf(root_));
+  }
+
+ private:
+  struct State {
+    std::array<Value, RuleSet::kMaxVariables> bound{};
+    Flags flags = Flags::kNone;
+    bool all_relaxed = true;
+  };
+
+  bool Match(const Node& node, Value value) {
+    switch (node.kind) {
+      case Node::Kind::kOp:
+        return shader_.OpOf(value) == node.op && MatchOperands(node, value);
+      case Node::Kind::kNumber:
+        return shader_.IsConstant(value) && shader_.TypeOf(value).scalar_kind() == node.number_kind &&
+               shader_.SplatBits(value) == BitsAs(node, shader_.TypeOf(value));
+      default:
+        if (node.kind == Node::Kind::kConstantVariable && !shader_.IsConstant(value)) return false;
+        Value& bound = state_.bound[node.variable];
+        if (!bound) bound = value;
+        return bound == value;
+    }
+  }
+
+  bool MatchOperands(const Node& node, Value value) {
+    const Shader::OperandRange operands = shader_.Operands(value);
+    // Rules are written for one lane, and a scalar condition on vectors has no place in that.
+    if (node.op == Op::kSelect && shader_.TypeOf(operands[0]) != BoolsFor(shader_.TypeOf(value))) return false;
+    state_.flags |= shader_.FlagsOf(value);
+    state_.all_relaxed &= Has(shader_.FlagsOf(value), Flags::kRelaxed);
+    const auto match_all = [&](uint32_t swap) {
+      for (uint32_t index = 0; index < node.operand_count; ++index) {
+        if (!Match(set_.node(node.operands[index]), operands[index < 2 ? index ^ swap : index])) return false;
+      }
+      return true;
+    };
+    if (!Has(TraitsOf(node.op), Traits::kCommutative)) return match_all(0);
+    const State before = state_;
+    if (match_all(0)) return true;
+    state_ = before;
+    return match_all(1);
+  }
+
+  static Type BoolsFor(Type type) { return type.IsPrimitive() ? kBool.WithLanes(type.lanes()) : kVoid; }
+
+  uint64_t UntypedBits(const Node& node, Type type) const {
+    return node.kind == Node::Kind::kBits ? shader_.TypeOf(shader_.Operand(root_, 0)).bits() : BitsAs(node, type);
+  }
+
+  bool Holds(const Node& condition) const {
+    const std::optional<Datum> result = Compute(condition, kBool);
+    return result && std::ranges::count(std::span(result->lanes).first(result->type.lanes()), 0U) == 0;
+  }
+
+  std::optional<Datum> Compute(const Node& node, Type expected) const {
+    if (IsUntyped(node)) {
+      Datum datum{expected};
+      datum.lanes.fill(UntypedBits(node, expected));
+      return datum;
+    }
+    if (node.kind != Node::Kind::kOp) return DatumOf(shader_, state_.bound[node.variable]);
+    std::array<Datum, 4> operands;
+    Type typed;
+    for (const bool untyped : {false, true}) {
+      for (size_t index = 0; index < node.operand_count; ++index) {
+        const Node& operand = set_.node(node.operands[index]);
+        if (IsUntyped(operand) != untyped) continue;
+        const std::optional<Datum> datum =
+            Compute(operand, NumberType(node.op, index, typed.IsVoid() ? expected : typed));
+        if (!datum) return std::nullopt;
+        operands[index] = *datum;
+        if (typed.IsVoid()) typed = datum->type;
+      }
+    }
+    // Shift counts, for one, need not have the same width.
+    if (InfoOf(node.op).operands().ends_with('T') && operands[0].type != operands[node.operand_count - 1].type)
+      return std::nullopt;
+    const Type result = InfoOf(node.op).result() == 'b' ? BoolsFor(operands[0].type) : operands[0].type;
+    return folder_.Apply(node.op, result, std::span(operands).first(node.operand_count));
+  }
+
+  // A number takes its type from the last other operand, or else from the result.
+  Value Build(const Node& node, Type expected) {
+    if (IsUntyped(node)) return shader_.Constant(expected, UntypedBits(node, expected));
+    if (node.kind != Node::Kind::kOp) return state_.bound[node.variable];
+    std::array<Value, 4> operands;
+    Type typed = expected;
+    for (const bool untyped : {false, true}) {
+      for (size_t index = 0; index < node.operand_count; ++index) {
+        const Node& operand = set_.node(node.operands[index]);
+        if (IsUntyped(operand) != untyped) continue;
+        operands[index] = Build(operand, untyped ? NumberType(node.op, index, typed) : expected);
+        if (!untyped && (node.op != Op::kSelect || index != 0)) typed = shader_.TypeOf(operands[index]);
+      }
+    }
+    const Values used = Values(operands).first(node.operand_count);
+    const Type inferred = InferType(shader_, node.op, used);
+    return b_.Emit(node.op, inferred.IsVoid() ? expected : inferred, used);
+  }
+
+  const RuleSet& set_;
+  Builder& b_;
+  Shader& shader_;
+  const ConstantFolder& folder_;
+  Value root_;
+  State state_;
+};
+
+}  // namespace
+
+Value RuleSet::ApplyGroup(Builder& b, const ConstantFolder& folder, Value value, const Group& group) const {
+  const Shader& shader = b.shader();
+  const Shader::OperandRange operands = shader.Operands(value);
+  bool is_promising = group.matches_any_operands || (operands.size() >= 2 && operands[0] == operands[1]);
+  for (const Value operand : operands) is_promising |= group.operand_ops[Raw(shader.OpOf(operand))];
+  if (!is_promising) return {};
+  Application application(*this, b, folder, value);
+  for (const ParsedRule& rule : std::span(rules_).subspan(group.first_rule, group.rule_count)) {
+    if (const Value replacement = application.Try(rule)) return replacement;
+  }
+  return {};
+}
+
+}  // namespace irpass

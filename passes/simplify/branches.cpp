@@ -1,0 +1,67 @@
+#include "branches.h"
+
+#include <irpass/ir/control_flow.h>
+
+#include <algorithm>
+
+namespace irpass {
+namespace {
+
+Value ChosenCase(const Shader& shader, Value branch, Value selector) {
+  Value fallback;
+  for (Value arm = shader.NextMarker(branch); arm != shader.EndOf(branch); arm = shader.NextMarker(arm)) {
+    if (shader.CaseValues(arm).empty()) fallback = arm;
+    if (std::ranges::count(shader.CaseValues(arm), selector) != 0) return arm;
+  }
+  return fallback;
+}
+
+bool FallsThrough(const Shader& shader, Value first, Value stop, Value label) {
+  for (const Value value : shader.Range(first, stop)) {
+    if (IsJumpTo(shader, value, label)) return true;
+  }
+  return false;
+}
+
+// Pulls the cases that an arm falls into up into it, each after a block that holds the one before.
+void AbsorbFollowingCases(Shader& shader, Value arm) {
+  const Value stop = shader.NextMarker(arm);
+  Value first = shader.Next(arm);
+  for (Value next = stop; shader.OpOf(next) == Op::kCase && FallsThrough(shader, first, stop, next);
+       next = shader.NextMarker(next)) {
+    Value result = WrapInBlock(shader, first, stop, next);
+    for (const Value param : shader.Params(next)) shader.Replace(param, result = shader.Next(result));
+    first = shader.Next(next);
+    shader.MoveRange(first, shader.NextMarker(next), stop);
+  }
+}
+
+}  // namespace
+
+Value FoldBranch(Shader& shader, Value branch) {
+  const Value selector = shader.Operand(branch, 0);
+  const bool is_known = shader.IsConstantOrUndef(selector);
+  if (shader.OpOf(branch) == Op::kIf) {
+    if (!is_known) return {};
+    return shader.ReduceToBlock(shader.SplatBits(selector) == 1U ? branch : shader.NextMarker(branch));
+  }
+  const bool has_one_case = shader.NextMarker(shader.NextMarker(branch)) == shader.EndOf(branch);
+  if (!is_known && !has_one_case) return {};
+  const Value arm = ChosenCase(shader, branch, selector);
+  for (const Value param : shader.Params(arm)) shader.Replace(param, shader.Operand(param, 0));
+  AbsorbFollowingCases(shader, arm);
+  return shader.ReduceToBlock(arm);
+}
+
+bool UndoNegation(Shader& shader, Value branch) {
+  const Value condition = shader.Operand(branch, 0);
+  if (shader.OpOf(branch) != Op::kIf || shader.OpOf(condition) != Op::kNot) return false;
+  const Value otherwise = shader.NextMarker(branch);
+  const Value first_if_true = shader.Next(branch);
+  shader.MoveRange(shader.Next(otherwise), shader.EndOf(branch), first_if_true);
+  shader.MoveRange(first_if_true, otherwise, shader.EndOf(branch));
+  shader.SetOperand(branch, 0, shader.Operand(condition, 0));
+  return true;
+}
+
+}  // namespace irpass

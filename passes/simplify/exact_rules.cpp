@@ -1,0 +1,172 @@
+// No replacement is more than one instruction, since what it looked through may have other uses and stay.
+#include <irpass/passes/simplify.h>
+
+namespace irpass {
+namespace {
+
+// clang-format off
+constexpr Rule kExact[] = {
+    "iadd(x, 0) => x",
+    "iadd(iadd(x, #a), #b) => iadd(x, iadd(a, b))",
+    "iadd(isub(#a, x), #b) => isub(iadd(a, b), x)",
+    "iadd(isub(x, #a), #b) => iadd(x, isub(b, a))",
+    "iadd(isub(x, y), y) => x",
+    "iadd(x, ineg(y)) => isub(x, y)",
+    "isub(x, 0) => x",
+    "isub(x, x) => 0",
+    "isub(0, x) => ineg(x)",
+    "isub(x, ineg(y)) => iadd(x, y)",
+    "isub(iadd(x, y), y) => x",
+    "isub(iadd(y, x), y) => x",
+    "isub(x, isub(x, y)) => y",
+    "isub(iadd(x, #a), #b) => iadd(x, isub(a, b))",
+    "isub(isub(x, #a), #b) => isub(x, iadd(a, b))",
+    "isub(isub(#a, x), #b) => isub(isub(a, b), x)",
+    "isub(#a, iadd(x, #b)) => isub(isub(a, b), x)",
+    "isub(#a, isub(x, #b)) => isub(iadd(a, b), x)",
+    "isub(#a, isub(#b, x)) => iadd(x, isub(a, b))",
+    "ineg(ineg(x)) => x",
+    "ineg(isub(x, y)) => isub(y, x)",
+    "ineg(iadd(x, #a)) => isub(ineg(a), x)",
+    "ineg(imul(x, #a)) => imul(x, ineg(a))",
+    "imul(x, 0) => 0",
+    "imul(x, 1) => x",
+    "imul(x, -1) => ineg(x)",
+    "imul(imul(x, #a), #b) => imul(x, imul(a, b))",
+    "imul(ineg(x), #a) => imul(x, ineg(a))",
+    "udiv(x, 1) => x",
+    "udiv(x, #a) => ushr(x, find_lsb(a)) if ieq(bit_count(a), 1)",
+    "sdiv(x, 1) => x",
+    "umod(x, #a) => iand(x, isub(a, 1)) if ieq(bit_count(a), 1)",
+    "sabs(sabs(x)) => sabs(x)",
+    "sabs(ineg(x)) => sabs(x)",
+    "umin(x, x) => x",
+    "umax(x, x) => x",
+    "smin(x, x) => x",
+    "smax(x, x) => x",
+    "umin(x, 0) => 0",
+    "umin(x, -1) => x",
+    "umax(x, 0) => x",
+    "umin(umin(x, #a), #b) => umin(x, umin(a, b))",
+    "umin(umax(x, #a), #b) => uclamp(x, a, b) if ule(a, b)",
+    "smin(smax(x, #a), #b) => sclamp(x, a, b) if sle(a, b)",
+    "smax(smin(x, #b), #a) => sclamp(x, a, b) if sle(a, b)",
+
+    "inot(inot(x)) => x",
+    "iand(x, 0) => 0",
+    "iand(x, -1) => x",
+    "iand(x, x) => x",
+    "iand(iand(x, #a), #b) => iand(x, iand(a, b))",
+    "iand(ior(x, #a), #b) => iand(x, b) if ieq(iand(a, b), 0)",
+    "iand(ushr(x, #a), #b) => ushr(x, a) if ieq(ior(b, inot(ushr(ior(b, -1), a))), -1)",
+    "iand(shl(x, #a), #b) => shl(x, a) if ieq(ior(b, inot(shl(ior(b, -1), a))), -1)",
+    "iand(select(c, #a, #b), #m) => select(c, iand(a, m), iand(b, m))",
+    "iand(select(c, -1, 0), x) => select(c, x, 0)",
+    "ior(x, 0) => x",
+    "ior(x, -1) => -1",
+    "ior(x, x) => x",
+    "ior(ior(x, #a), #b) => ior(x, ior(a, b))",
+    "ior(iand(x, #a), iand(x, #b)) => iand(x, ior(a, b))",
+    "ixor(x, 0) => x",
+    "ixor(x, -1) => inot(x)",
+    "ixor(x, x) => 0",
+    "ixor(ixor(x, #a), #b) => ixor(x, ixor(a, b))",
+    "shl(x, 0) => x",
+    "ushr(x, 0) => x",
+    "sshr(x, 0) => x",
+    "shl(0, x) => 0",
+    "ushr(0, x) => 0",
+    "shl(shl(x, #a), #b) => shl(x, iadd(a, b)) if ult(ior(ior(a, b), iadd(a, b)), bits)",
+    "ushr(ushr(x, #a), #b) => ushr(x, iadd(a, b)) if ult(ior(ior(a, b), iadd(a, b)), bits)",
+    "sshr(sshr(x, #a), #b) => sshr(x, iadd(a, b)) if ult(ior(ior(a, b), iadd(a, b)), bits)",
+    "ushr(shl(x, #a), a) => iand(x, ushr(-1, a))",
+    "shl(ushr(x, #a), a) => iand(x, shl(-1, a))",
+
+    "and(x, true) => x",
+    "and(x, false) => false",
+    "and(x, x) => x",
+    "and(x, not(x)) => false",
+    "or(x, false) => x",
+    "or(x, true) => true",
+    "or(x, x) => x",
+    "or(x, not(x)) => true",
+    "xor(x, false) => x",
+    "xor(x, true) => not(x)",
+    "xnor(x, true) => x",
+    "xnor(x, false) => not(x)",
+    "not(not(x)) => x",
+    "not(xor(x, y)) => xnor(x, y)",
+    "not(ieq(x, y)) => ine(x, y)",
+    "not(ine(x, y)) => ieq(x, y)",
+    "not(ult(x, y)) => uge(x, y)",
+    "not(ule(x, y)) => ugt(x, y)",
+    "not(ugt(x, y)) => ule(x, y)",
+    "not(uge(x, y)) => ult(x, y)",
+    "not(slt(x, y)) => sge(x, y)",
+    "not(sle(x, y)) => sgt(x, y)",
+    "not(sgt(x, y)) => sle(x, y)",
+    "not(sge(x, y)) => slt(x, y)",
+    "not(feq(x, y)) => fneu(x, y)",
+    "not(fneu(x, y)) => feq(x, y)",
+    "select(c, true, x) => or(c, x)",
+    "select(c, x, false) => and(c, x)",
+    "select(c, false, true) => not(c)",
+    "select(c, x, c) => and(c, x)",
+    "select(c, c, x) => or(c, x)",
+    "select(c, select(c, x, y), z) => select(c, x, z)",
+    "select(c, x, select(c, y, z)) => select(c, x, z)",
+
+    "ieq(x, x) => true",
+    "ine(x, x) => false",
+    "ult(x, x) => false",
+    "slt(x, x) => false",
+    "uge(x, x) => true",
+    "sge(x, x) => true",
+    "ult(x, 0) => false",
+    "uge(x, 0) => true",
+    "ieq(iadd(x, #a), #b) => ieq(x, isub(b, a))",
+    "ine(iadd(x, #a), #b) => ine(x, isub(b, a))",
+    "ieq(select(c, #a, #b), a) => c if ine(a, b)",
+    "ieq(select(c, #a, #b), b) => not(c) if ine(a, b)",
+    "ine(select(c, #a, #b), b) => c if ine(a, b)",
+    "ine(select(c, #a, #b), a) => not(c) if ine(a, b)",
+
+    "utof(select(c, #a, #b)) => select(c, utof(a), utof(b))",
+    "stof(select(c, #a, #b)) => select(c, stof(a), stof(b))",
+    "unpack_double(pack_double(x)) => x",
+    "pack_double(unpack_double(x)) => x",
+
+    "fabs(fabs(x)) => fabs(x)",
+    "fabs(fneg(x)) => fabs(x)",
+    "fadd(x, fneg(y)) => fsub(x, y)",
+    "fsub(x, fneg(y)) => fadd(x, y)",
+    "fmul(fneg(x), fneg(y)) => fmul(x, y)",
+    "fmul(fneg(x), #a) => fmul(x, fneg(a))",
+    "fdiv(fneg(x), fneg(y)) => fdiv(x, y)",
+    "floor(floor(x)) => floor(x)",
+};
+
+// Adding +0.0 is not here: it turns -0.0 into +0.0.
+constexpr Rule kFloatIdentities[] = {
+    "fneg(fneg(x)) => x",
+    "fadd(x, -0.0) => x",
+    "fsub(x, 0.0) => x",
+    "fmul(x, 1.0) => x",
+    "fscale(x, 1.0) => x",
+    "fdiv(x, 1.0) => x",
+};
+// clang-format on
+
+}  // namespace
+
+const RuleSet& ExactRules() {
+  static const RuleSet rules = *RuleSet::Parse(kExact);
+  return rules;
+}
+
+const RuleSet& FloatIdentityRules() {
+  static const RuleSet rules = *RuleSet::Parse(kFloatIdentities);
+  return rules;
+}
+
+}  // namespace irpass
