@@ -69,7 +69,7 @@ Status Isolate(PassContext& context, Stage stage, Values variables) {
   Shader& shader = context.shader();
   if (variables.empty()) return {};
   if (NeedsInlining(shader, stage, variables)) {
-    return Error{"a function is in the way, and nothing inlines it"};
+    if (const PassResult inlined = context.Run(passes::kInline); !inlined) return inlined.error();
   }
   ValueMap<Value> twins(shader);
   bool shared = false;

@@ -94,6 +94,8 @@ constexpr std::array kParameters = {Parameter{
     .default_value = "0.125",
 }};
 
+constexpr std::array kPrerequisites = {&passes::kPromoteVariables, &passes::kSimplify};
+
 }  // namespace
 
 constexpr Pass passes::kForcePrecise{
@@ -104,6 +106,7 @@ constexpr Pass passes::kForcePrecise{
         "root, a logarithm or a negative power. Both the bias and the sum are followed lane by lane through variables, "
         "calls, composites, selects, conversions, negation, `abs` and `sqrt`. The sum loses relaxed precision too.",
     .parameters = kParameters,
+    .prerequisites = kPrerequisites,
     .run = ForcePrecise,
 };
 
