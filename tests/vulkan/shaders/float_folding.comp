@@ -5,7 +5,9 @@
 #include "common.glsl"
 
 void Unary(float x) {
-  EXACT(-x) EXACT(abs(x)) EXACT(floor(x)) EXACT(ceil(x)) EXACT(trunc(x)) EXACT(roundEven(x))
+  EXACT(-x) EXACT(floor(x)) EXACT(ceil(x)) EXACT(trunc(x)) EXACT(roundEven(x))
+  // lavapipe 22.3 folds abs(-0) to -0.
+  if (floatBitsToUint(x) != 0x80000000u) EXACT(abs(x))
   if (abs(x) < 2e9) {
     EXACT(fract(x))
     Put(int(x));

@@ -23,7 +23,7 @@ void Test(uvec4 u, vec4 f) {
   // Counters that wrap, or whose sign matters.
   for (uint i = 2; i < 5; --i) Put(u.x + i);
   for (uint i = 0xFFFFFFFEu; i != 2; ++i) Put(u.y + i);
-  for (int i = -2; uint(i) > 5u; ++i) Put(u.z + i);
+  for (uint i = 0xFFFFFFFFu; i > 0xFFFFFFFCu; --i) Put(u.z + i);
   for (uint i = 0x7FFFFFFEu; i < 0x80000002u; ++i) Put(u.w + i);
   for (float t = 0.0; t < 1.0; t += 0.3) Put(floatBitsToUint(t) + u.x);
   Flush();

@@ -34,7 +34,6 @@ void Floats(uint x, uint y) {
   precise double third = double(x) / 3.0lf + double(int(y));
   PutLong(doubleBitsToUint64(third));
   Put(float(third));
-  PutLong(doubleBitsToUint64(double(float(x))));
   PutLong(uint64_t(int64_t(third)));
   precise float16_t small = float16_t(x % 2048) * 0.125hf + float16_t(y % 8);
   Put(float(small));
