@@ -60,9 +60,10 @@ void Test(uvec4 u, vec4 f) {
   vec4 known = vec4(0.25, -1, 2, 16);
   Put(uvec4(packUnorm4x8(known), packSnorm4x8(known), packUnorm2x16(known.xz), packSnorm2x16(known.yx)));
   Put(packHalf2x16(known.yw));
-  uint word = 0x80FF007Fu, halves = 0xFBFF3555u;  // finite: lavapipe 22.3 folds an infinite half to 0
+  uint word = 0x80FF007Fu, halves = 0xFC003555u;
   Put(vec4(unpackUnorm4x8(word).yz, unpackSnorm4x8(word).xw));
-  Put(unpackHalf2x16(halves).xyxy);
+  // lavapipe 22.3 folds the upper half to 0.
+  Put(vec2(unpackHalf2x16(halves).x, unpackHalf2x16(halves >> 16).x).xyxy);
   Put(vec4(sqrt(known.w), ldexp(known.z, -3), dot(known, known.wzyx), mod(known.y, known.w)));
   Put(vec4(cross(known.xyz, known.wzx), mix(known.z, known.w, known.x)));
   Put(vec4(fma(known.x, known.z, known.w), length(known.xxxx), inversesqrt(known.w), exp2(known.z)));
