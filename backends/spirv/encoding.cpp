@@ -199,10 +199,14 @@ InstructionWriter::Form InstructionWriter::EncodeAtomic(Value value, Words& word
 InstructionWriter::Form InstructionWriter::EncodeImageAccess(Value value, Words& words) {
   constexpr ImageOptions kAnyOffset = ImageOptions::kConstOffset | ImageOptions::kOffset;
   const Op op = shader_.OpOf(value);
-  const auto options = shader_.ImmediateOf<ImageOptions>(value);
+  auto options = shader_.ImmediateOf<ImageOptions>(value);
   const TypeInfo* image = &shader_.Describe(shader_.TypeOf(shader_.Operand(value, 0)));
   if (image->kind == TypeKind::kSampledImage) image = &shader_.Describe(image->element);
   const Sign sign = SignOf(image->element);
+  if (out_.features.minor_version() < 4) {
+    // The image's type says as much.
+    options = Without(options, sign == Sign::kSigned ? ImageOptions::kSignExtend : ImageOptions::kZeroExtend);
+  }
 
   uint32_t index = RequiredImageOperands(op, options);
   AppendOperands(value, 0, 2, std::nullopt, words);

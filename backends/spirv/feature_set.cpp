@@ -8,7 +8,7 @@ namespace {
 using enum Capability;
 
 // The writer knows exactly when these are needed, so a host is not asked for them after a pass has removed the need.
-constexpr Capability kRecomputed[] = {kFloat16, kFloat64, kInt8, kInt16, kInt64, kStorageInputOutput16};
+constexpr std::array kRecomputed = {kFloat16, kFloat64, kInt8, kInt16, kInt64, kStorageInputOutput16};
 
 template <class Range, class T>
 bool Contains(const Range& range, const T& value) {
@@ -88,8 +88,8 @@ void Features::UseScalar(Type type, bool in_arithmetic) {
   const uint32_t bits = type.bits();
   if (bits == 64) Need(type.IsFloat() ? kFloat64 : kInt64);
   if (bits != 8 && bits != 16) return;
-  const Capability arithmetic = type.IsFloat() ? kFloat16 : (bits == 16 ? kInt16 : kInt8);
-  if (in_arithmetic || !source_.IsStorageOnly(type)) Need(arithmetic);
+  const Capability for_integers = bits == 16 ? kInt16 : kInt8;
+  if (in_arithmetic || !source_.IsStorageOnly(type)) Need(type.IsFloat() ? kFloat16 : for_integers);
 }
 
 void Features::UseImage(const ImageInfo& image, Type channel) {

@@ -10,7 +10,7 @@ constexpr uint32_t kPhiWords = 7;  // in a loop's header, which has two predeces
 constexpr Id kSkippedArm = ~0U;
 
 uint32_t ControlOf(const Shader& shader, Value opener) {
-  const Hints hints = shader.ImmediateOf<Hints>(opener);
+  const auto hints = shader.ImmediateOf<Hints>(opener);
   return Raw(Has(hints, Hints::kNever) ? Hints::kNever : hints & Hints::kAlways);
 }
 

@@ -1,5 +1,6 @@
 // A module: its globals and functions, and then the header that declares what those turned out to need.
 #include <irpass/backends/spirv.h>
+#include <irpass/ir/uses.h>
 #include <irpass/passes/legalize_exits.h>
 #include <irpass/passes/widen_position.h>
 
@@ -101,17 +102,11 @@ class Writer {
     for (const Value global : shader_.Globals()) variable_count += StorageOfVariable(shader_, global) ? 1 : 0;
     if (variable_count == entry.variables.size()) return;
 
-    ValueMap<uint8_t> seen(shader_);
-    for (const Value variable : entry.variables) seen[variable] = 1;
-    llvm::SmallVector<Value, 8> functions = {entry.function};
-    while (!functions.empty()) {
-      for (const Value value : shader_.Inside(functions.pop_back_val())) {
-        for (const Value operand : shader_.Operands(value)) {
-          if (!shader_.IsGlobal(operand) || std::exchange(seen[operand], 1) != 0) continue;
-          if (shader_.OpOf(operand) == Op::kFunction) functions.push_back(operand);
-          if (StorageOfVariable(shader_, operand)) words.push_back(instructions_.Use(operand));
-        }
-      }
+    ValueMap<uint8_t> is_listed(shader_);
+    for (const Value variable : entry.variables) is_listed[variable] = 1;
+    for (const GlobalUse& use : GlobalsUsedBy(shader_, entry.function)) {
+      if (is_listed[use.global] == 0 && StorageOfVariable(shader_, use.global))
+        words.push_back(instructions_.Use(use.global));
     }
   }
 

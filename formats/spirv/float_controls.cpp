@@ -11,13 +11,13 @@ struct Permission {
 constexpr uint32_t kFast = 0x10;
 constexpr uint32_t kAllowContract = 0x10000;
 constexpr uint32_t kAllowTransform = 0x40000;
-constexpr Permission kPermissions[] = {
+constexpr auto kPermissions = std::to_array<Permission>({
     {Flags::kKeepNan, 0x1},
     {Flags::kKeepInf, 0x2},
     {Flags::kKeepSignedZero, 0x4},
     {Flags::kNoContraction, kAllowContract},
     {Flags::kNoReassociation, 0x8 | 0x20000 | kAllowTransform},  // with AllowRecip and AllowReassoc
-};
+});
 
 }  // namespace
 

@@ -16,7 +16,7 @@ struct GlslOp {
 };
 
 // clang-format off
-constexpr CoreOp kCoreOps[] = {
+constexpr auto kCoreOps = std::to_array<CoreOp>({
     {Op::kCopyLogical, Opcode::kCopyLogical},
     {Op::kExtractDynamic, Opcode::kVectorExtractDynamic},
     {Op::kInsertDynamic, Opcode::kVectorInsertDynamic},
@@ -140,9 +140,9 @@ constexpr CoreOp kCoreOps[] = {
     {Op::kTerminate, Opcode::kTerminateInvocation},
     {Op::kUnreachable, Opcode::kUnreachable},
     {Op::kReturn, Opcode::kReturn},
-};
+});
 
-constexpr GlslOp kGlslOps[] = {
+constexpr auto kGlslOps = std::to_array<GlslOp>({
     {Op::kRound, 1},
     {Op::kRoundEven, 2},
     {Op::kTrunc, 3},
@@ -219,9 +219,9 @@ constexpr GlslOp kGlslOps[] = {
     {Op::kNMin, 79},
     {Op::kNMax, 80},
     {Op::kNClamp, 81},
-};
+});
 
-constexpr ImageOp kImageOps[] = {
+constexpr auto kImageOps = std::to_array<ImageOp>({
     {Opcode::kImageSampleImplicitLod, Op::kSample, ImageOptions::kNone},
     {Opcode::kImageSampleExplicitLod, Op::kSampleLod, ImageOptions::kNone},
     {Opcode::kImageSampleDrefImplicitLod, Op::kSample, ImageOptions::kCompare},
@@ -243,7 +243,7 @@ constexpr ImageOp kImageOps[] = {
     {Opcode::kImageSparseGather, Op::kGather, ImageOptions::kSparse},
     {Opcode::kImageSparseDrefGather, Op::kGather, ImageOptions::kCompare | ImageOptions::kSparse},
     {Opcode::kImageSparseRead, Op::kImageRead, ImageOptions::kSparse},
-};
+});
 // clang-format on
 
 }  // namespace
@@ -264,25 +264,25 @@ constinit const std::array<Encoding, kOpCount> kEncodings = [] {
 }();
 
 std::optional<Op> FindSparseOpcode(Opcode opcode) {
-  const CoreOp* found = std::ranges::find(kCoreOps, opcode, &CoreOp::opcode);
+  const auto found = std::ranges::find(kCoreOps, opcode, &CoreOp::opcode);
   return found != std::end(kCoreOps) ? std::optional(found->op) : std::nullopt;
 }
 
 std::optional<Op> FindGlslOp(uint32_t number) {
-  const GlslOp* found = std::ranges::lower_bound(kGlslOps, number, {}, &GlslOp::number);
+  const auto found = std::ranges::lower_bound(kGlslOps, number, {}, &GlslOp::number);
   return found != std::end(kGlslOps) && found->number == number ? std::optional(found->op) : std::nullopt;
 }
 
 const ImageOp* FindImageOp(Opcode opcode) {
-  const ImageOp* found = std::ranges::find(kImageOps, opcode, &ImageOp::opcode);
-  return found != std::end(kImageOps) ? found : nullptr;
+  const auto found = std::ranges::find(kImageOps, opcode, &ImageOp::opcode);
+  return found != std::end(kImageOps) ? &*found : nullptr;
 }
 
 const ImageOp* FindImageOp(Op op, ImageOptions options) {
   const ImageOptions variant = Without(options, ImageOptions::kSpirvBits);
-  const ImageOp* found =
+  const auto found =
       std::ranges::find_if(kImageOps, [&](const ImageOp& row) { return row.op == op && row.variant == variant; });
-  return found != std::end(kImageOps) ? found : nullptr;
+  return found != std::end(kImageOps) ? &*found : nullptr;
 }
 
 }  // namespace irpass::spirv

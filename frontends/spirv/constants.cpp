@@ -26,7 +26,8 @@ void OverrideLocalSize(Module& m, Value size) {
     mode.arguments[axis] = static_cast<uint32_t>(shader.SplatBits(shader.Operand(size, axis)).value_or(1));
   }
   for (EntryPoint& entry : shader.entry_points()) {
-    constexpr Stage kStages[] = {Stage::kGLCompute, Stage::kTaskNV, Stage::kMeshNV, Stage::kTaskEXT, Stage::kMeshEXT};
+    constexpr std::array kStages = {Stage::kGLCompute, Stage::kTaskNV, Stage::kMeshNV, Stage::kTaskEXT,
+                                    Stage::kMeshEXT};
     if (std::ranges::count(kStages, entry.stage) != 0) entry.modes.assign(1, mode);
   }
 }

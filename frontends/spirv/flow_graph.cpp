@@ -37,40 +37,41 @@ void FlowGraph::Build() {
 }
 
 void FlowGraph::FindBlocks() {
-  Block* open = nullptr;
-  do {
+  for (bool more = true; more && m_.opcode() != Opcode::kFunctionEnd; more = m_.Advance()) {
     const Opcode opcode = m_.opcode();
-    if (open == nullptr) {
-      if (opcode == Opcode::kFunctionEnd) break;
-      if (opcode == Opcode::kLine || opcode == Opcode::kNoLine) continue;
-      if (opcode == Opcode::kExtInst && m_.IdAt(3).kind == Id::Kind::kDropped) continue;
-      if (opcode != Opcode::kLabel) return m_.Fail("this instruction is outside any block");
-      Id& id = m_.NewIdAt(1);
-      id.kind = Id::Kind::kBlock;
-      id.index = static_cast<uint32_t>(blocks_.size());
-      open = &blocks_.emplace_back();
-      open->label_id = m_.Word(1);
-      open->first = open->phis_end = m_.offset() + m_.size();
-      continue;
-    }
+    const bool is_debug = opcode == Opcode::kLine || opcode == Opcode::kNoLine ||
+                          (opcode == Opcode::kExtInst && m_.IdAt(3).kind == Id::Kind::kDropped);
+    if (is_debug) continue;
+    if (opcode != Opcode::kLabel) return m_.Fail("this instruction is outside any block");
+    Id& id = m_.NewIdAt(1);
+    id.kind = Id::Kind::kBlock;
+    id.index = static_cast<uint32_t>(blocks_.size());
+    ScanBlock(blocks_.emplace_back());
+  }
+  if (blocks_.size() == 1) m_.Fail("a function has no body");
+}
+
+// From its label to its terminator.
+void FlowGraph::ScanBlock(Block& block) {
+  block.label_id = m_.Word(1);
+  block.first = block.phis_end = m_.offset() + m_.size();
+  while (m_.Advance()) {
+    const Opcode opcode = m_.opcode();
     if (m_.has_int64) {
       // The width of a switch's literals depends on its selector's type.
       const Shape* shape = ShapeOf(opcode);
       if (shape != nullptr && shape->has_type) m_.NewIdAt(2).type = m_.TypeAt(1);
     }
-    if (opcode == Opcode::kPhi) {
-      open->phis_end = m_.offset() + m_.size();
-    } else if (opcode == Opcode::kLoopMerge || opcode == Opcode::kSelectionMerge) {
-      if (open->body_end == 0) open->body_end = m_.offset();
-    } else if (opcode == Opcode::kLabel || opcode == Opcode::kFunctionEnd) {
+    if (opcode == Opcode::kPhi) block.phis_end = m_.offset() + m_.size();
+    if (opcode == Opcode::kLabel || opcode == Opcode::kFunctionEnd)
       return m_.Fail("the block before this has no terminator");
-    } else if (IsTerminator(opcode)) {
-      open->terminator = m_.offset();
-      if (open->body_end == 0) open->body_end = m_.offset();
-      open = nullptr;
+    const bool ends_body = opcode == Opcode::kLoopMerge || opcode == Opcode::kSelectionMerge || IsTerminator(opcode);
+    if (ends_body && block.body_end == 0) block.body_end = m_.offset();
+    if (ends_body && IsTerminator(opcode)) {
+      block.terminator = m_.offset();
+      return;
     }
-  } while (m_.Advance());
-  if (blocks_.size() == 1) m_.Fail("a function has no body");
+  }
 }
 
 BlockIndex FlowGraph::BlockAt(uint32_t word_index) {

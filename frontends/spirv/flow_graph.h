@@ -66,6 +66,7 @@ class FlowGraph {
 
  private:
   void FindBlocks();
+  void ScanBlock(Block& block);
   void ReadBranches(Block& block);
   BlockIndex BlockAt(uint32_t word_index);
   void Order();

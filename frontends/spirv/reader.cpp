@@ -1,5 +1,6 @@
 // A module, section by section.
 #include <irpass/frontends/spirv.h>
+#include <irpass/ir/uses.h>
 #include <irpass/ir/validate.h>
 
 #include "declarations.h"
@@ -27,6 +28,9 @@ class Reader {
     bool more = m_.Seek(kHeaderWords);
     for (; more && m_.opcode() != Opcode::kFunction; more = m_.Advance()) ReadGlobal();
     if (!has_memory_model_) m_.Fail("there is no OpMemoryModel before this; the module may be truncated");
+    if (shader_.entry_points().empty() && !shader_.info().Declares(Capability::kLinkage)) {
+      m_.Fail("there is no OpEntryPoint before this; the module may be truncated");
+    }
     if (more) DeclareFunctions();
     for (const uint32_t offset : deferred_) {
       if (m_.Seek(offset)) ReadDeferred();
@@ -41,7 +45,8 @@ class Reader {
     }
     if (m_.failed()) return m_.error();
     if (const std::optional<Violation> violation = CheckCallGraph(shader_)) return Locate(*violation);
-    return {};
+    const std::optional<Violation> violation = CompleteInterfaces() ? CheckDeclarations(shader_) : std::nullopt;
+    return violation ? Status(Locate(*violation)) : Status();
   }
 
  private:
@@ -211,6 +216,18 @@ class Reader {
       if (entry.function == function && !is_overridden && std::ranges::count(entry.modes, mode) == 0)
         entry.modes.push_back(mode);
     }
+  }
+
+  // Drivers accept an entry point that uses an input or output without listing it, so dumps have them.
+  bool CompleteInterfaces() {
+    bool changed = false;
+    for (EntryPoint& entry : shader_.entry_points()) {
+      for (const GlobalUse& use : UnlistedInputsAndOutputs(shader_, entry)) {
+        entry.variables.push_back(use.global);
+        changed = true;
+      }
+    }
+    return changed;
   }
 
   // Names the instruction that defines the offending value or, failing that, the first entry point.

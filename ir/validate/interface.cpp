@@ -1,5 +1,6 @@
 // Rules for a stage's inputs and outputs.
 #include <irpass/ir/text.h>
+#include <irpass/ir/uses.h>
 
 #include <vector>
 
@@ -12,29 +13,6 @@ namespace {
 Type WithoutArrays(const Shader& shader, Type type) {
   while (shader.KindOf(type) == TypeKind::kArray) type = shader.Describe(type).element;
   return type;
-}
-
-bool IsInputOrOutput(const Shader& shader, Value value) {
-  return shader.OpOf(value) == Op::kVariable &&
-         (shader.StorageOf(value) == Storage::kInput || shader.StorageOf(value) == Storage::kOutput);
-}
-
-// The first use, by an entry point or what it calls, of an input or output that is not marked with `mark`.
-Value FindUnlistedUse(const Shader& shader, Value entry, std::vector<uint32_t>& marks, uint32_t mark) {
-  std::vector<Value> functions = {entry};
-  while (!functions.empty()) {
-    const Value function = functions.back();
-    functions.pop_back();
-    for (const Value user : shader.Inside(function)) {
-      for (const Value operand : shader.Operands(user)) {
-        if (marks[operand.index()] == mark) continue;
-        if (IsInputOrOutput(shader, operand)) return user;
-        marks[operand.index()] = mark;
-        if (shader.OpOf(operand) == Op::kFunction) functions.push_back(operand);
-      }
-    }
-  }
-  return {};
 }
 
 }  // namespace
@@ -86,14 +64,11 @@ std::optional<Violation> CheckBlendSources(const Shader& shader, const EntryPoin
 }
 
 std::optional<Violation> CheckInterfaceLists(const Shader& shader) {
-  std::vector<uint32_t> marks(shader.value_count());
-  uint32_t mark = 0;
   for (const EntryPoint& entry : shader.entry_points()) {
-    ++mark;
-    for (const Value variable : entry.variables) marks[shader.Resolve(variable).index()] = mark;
-    if (const Value user = FindUnlistedUse(shader, shader.Resolve(entry.function), marks, mark)) {
-      return Violation{user, Concat("entry point \"", entry.name, "\" uses an input or output that it does not list")};
-    }
+    const std::vector<GlobalUse> unlisted = UnlistedInputsAndOutputs(shader, entry);
+    if (unlisted.empty()) continue;
+    return Violation{unlisted[0].user,
+                     Concat("entry point \"", entry.name, "\" uses an input or output that it does not list")};
   }
   return std::nullopt;
 }

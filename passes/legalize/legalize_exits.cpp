@@ -73,17 +73,15 @@ class ArmWrapper {
     const Frame closed = frame;
     frames_.pop_back();
     const Value opener = shader_.OpenerOf(marker);
-    if (closed.body && closed.repeats == 1 && IsJumpTo(shader_, shader_.Previous(marker), opener))
-      Mark(closed.body, true);
+    Mark(closed.body, closed.repeats == 1 && IsJumpTo(shader_, shader_.Previous(marker), opener));
     if (frames_.empty()) return;
     Frame& parent = frames_.back();
     parent.reach = std::min(parent.reach, closed.reach);
-    if (shader_.OpOf(opener) == Op::kBlock) Mark(opener, false);
-    if (shader_.OpOf(parent.arm) != Op::kLoop) return;
-    if (shader_.OpOf(opener) == Op::kBlock) {
-      parent.body = opener;
-    } else if (closed.reach < Depth() && !IsClosingTest(opener, parent.arm)) {
-      parent.body = {};
+    const Value block = shader_.OpOf(opener) == Op::kBlock ? opener : Value();
+    if (shader_.OpOf(parent.arm) != Op::kLoop) {
+      Mark(block, false);
+    } else if (block || (closed.reach < Depth() && !IsClosingTest(opener, parent.arm))) {
+      Mark(std::exchange(parent.body, block), false);
     }
   }
 
@@ -94,7 +92,11 @@ class ArmWrapper {
            IsJumpTo(shader_, shader_.Next(shader_.EndOf(opener)), loop);
   }
 
-  void Mark(Value block, bool is_body) { shader_.SetImmediate(block, Raw(is_body ? Hints::kLoopBody : Hints::kNone)); }
+  void Mark(Value block, bool is_body) {
+    if (!block || Has(shader_.ImmediateOf<Hints>(block), Hints::kLoopBody) == is_body) return;
+    shader_.SetImmediate(block, Raw(is_body ? Hints::kLoopBody : Hints::kNone));
+    changed_ = true;
+  }
 
   void Wrap(Value arm, Value stop) {
     const Value label = shader_.OpOf(arm) == Op::kCase ? stop : shader_.EndOf(arm);

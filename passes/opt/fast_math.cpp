@@ -10,7 +10,7 @@ constexpr Flags kFinite = Flags::kPrecise | Flags::kKeepNan | Flags::kKeepInf;
 constexpr Flags kAny = Flags::kRestrictions;
 
 // clang-format off
-constexpr Rule kRules[] = {
+constexpr auto kRules = std::to_array<Rule>({
     {"fadd(x, 0.0) => x", kZero},
     {"fsub(0.0, x) => fneg(x)", kZero},
     {"fneg(fsub(x, y)) => fsub(y, x)", kZero},
@@ -43,7 +43,7 @@ constexpr Rule kRules[] = {
     {"log2(exp2(x)) => x", kAny},
 
     {"fadd(fmul(x, y), z) => fma(x, y, z)", Flags::kNoContraction},
-};
+});
 // clang-format on
 
 bool HasInvariantOutput(const Shader& shader) {

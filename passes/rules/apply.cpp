@@ -28,7 +28,6 @@ class Application {
       : set_(set), b_(b), shader_(b.shader()), folder_(folder), root_(root) {}
 
   Value Try(const RuleSet::ParsedRule& rule) {
-    state_ = {};
     if (!MatchOperands(set_.node(rule.pattern), root_) || Has(state_.flags, rule.forbidden)) return {};
     if (rule.condition != 0 && !Holds(set_.node(rule.condition))) return {};
     // A relaxed instruction narrows its operands, which were not its operands before.
@@ -147,12 +146,18 @@ class Application {
 Value RuleSet::ApplyGroup(Builder& b, const ConstantFolder& folder, Value value, const Group& group) const {
   const Shader& shader = b.shader();
   const Shader::OperandRange operands = shader.Operands(value);
-  bool is_promising = group.matches_any_operands || (operands.size() >= 2 && operands[0] == operands[1]);
-  for (const Value operand : operands) is_promising |= group.operand_ops[Raw(shader.OpOf(operand))];
-  if (!is_promising) return {};
-  Application application(*this, b, folder, value);
+  std::array<Op, 4> ops{};
+  for (uint32_t index = 0; index < operands.size(); ++index) {
+    const Value operand = operands[index];
+    ops[index] = shader.IsConstant(operand) ? Op::kConstant : shader.OpOf(operand);
+  }
+  const bool are_equal = operands.size() >= 2 && operands[0] == operands[1];
   for (const ParsedRule& rule : std::span(rules_).subspan(group.first_rule, group.rule_count)) {
-    if (const Value replacement = application.Try(rule)) return replacement;
+    const Op needed = rule.needed_operand;
+    const bool is_promising =
+        needed == Op::kForward ? are_equal : needed == Op::kRemoved || std::ranges::count(ops, needed) != 0;
+    if (!is_promising) continue;
+    if (const Value replacement = Application(*this, b, folder, value).Try(rule)) return replacement;
   }
   return {};
 }

@@ -149,23 +149,17 @@ void RuleSet::Index() {
       groups_.push_back({.first_rule = static_cast<uint16_t>(index)});
       group_of_[Raw(root.op)] = static_cast<uint16_t>(groups_.size());
     }
-    Group& group = groups_.back();
-    ++group.rule_count;
-    // One demanding operand is enough to index a rule by, and an op is rarer than a constant.
-    const Node* chosen = nullptr;
+    ++groups_.back().rule_count;
+    // An op is rarer than a constant.
+    Op& needed = rules_[index].needed_operand;
     for (const uint16_t operand : std::span(root.operands).first(root.operand_count)) {
       const Node& node = nodes_[operand];
-      if (node.kind == Node::Kind::kOp || (chosen == nullptr && node.kind != Node::Kind::kVariable)) chosen = &node;
+      if (node.kind == Node::Kind::kOp) needed = node.op;
+      if (node.kind != Node::Kind::kVariable && needed == Op::kRemoved) needed = Op::kConstant;
     }
-    if (chosen == nullptr) {
-      // Equal operands are always tried.
-      group.matches_any_operands |=
-          root.operand_count < 2 || nodes_[root.operands[0]].variable != nodes_[root.operands[1]].variable;
-    } else if (chosen->kind == Node::Kind::kOp) {
-      group.operand_ops.set(Raw(chosen->op));
-    } else {
-      group.operand_ops.set(Raw(Op::kConstant)).set(Raw(Op::kComposite));
-    }
+    const bool repeats_name =
+        root.operand_count >= 2 && nodes_[root.operands[0]].variable == nodes_[root.operands[1]].variable;
+    if (needed == Op::kRemoved && repeats_name) needed = Op::kForward;
   }
 }
 

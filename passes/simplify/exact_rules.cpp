@@ -5,7 +5,7 @@ namespace irpass {
 namespace {
 
 // clang-format off
-constexpr Rule kExact[] = {
+constexpr auto kExact = std::to_array<Rule>({
     "iadd(x, 0) => x",
     "iadd(iadd(x, #a), #b) => iadd(x, iadd(a, b))",
     "iadd(isub(#a, x), #b) => isub(iadd(a, b), x)",
@@ -144,17 +144,17 @@ constexpr Rule kExact[] = {
     "fmul(fneg(x), #a) => fmul(x, fneg(a))",
     "fdiv(fneg(x), fneg(y)) => fdiv(x, y)",
     "floor(floor(x)) => floor(x)",
-};
+});
 
 // Adding +0.0 is not here: it turns -0.0 into +0.0.
-constexpr Rule kFloatIdentities[] = {
+constexpr auto kFloatIdentities = std::to_array<Rule>({
     "fneg(fneg(x)) => x",
     "fadd(x, -0.0) => x",
     "fsub(x, 0.0) => x",
     "fmul(x, 1.0) => x",
     "fscale(x, 1.0) => x",
     "fdiv(x, 1.0) => x",
-};
+});
 // clang-format on
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Every exact rule is tried on its own pattern, with edge values for its constants and variables, and must keep the bits.
+// Every exact rule is tried on its own pattern, with edge values for its constants and variables, and must keep the
+// bits.
 #include <irpass/ir/validate.h>
 #include <irpass/passes/simplify.h>
 
@@ -34,8 +35,8 @@ class RuleTrial {
     if (!replacement) return false;
     for (const Value value : shader_.Inside(function_)) EXPECT_FALSE(CheckInstruction(shader_, value));
     EXPECT_EQ(shader_.TypeOf(replacement), shader_.TypeOf(root));
-    if (const std::optional<Datum> expected = Compute(root)) {
-      EXPECT_EQ(Compute(replacement), expected);
+    if (const std::optional<Datum> expected = Outcome(root)) {
+      EXPECT_EQ(Outcome(replacement), expected);
     }
     return true;
   }
@@ -57,11 +58,13 @@ class RuleTrial {
     using Limits = std::numeric_limits<double>;
     constexpr std::array<double, 8> kFloats = {0, 1, 0.5, 3, 0.1, 65504, Limits::infinity(), Limits::quiet_NaN()};
     const uint64_t top = uint64_t{1} << (type.bits() - 1);
-    const std::array<uint64_t, 12> integers = {0, 1, 2, 3, 8, type.bits() - 1, type.bits(), top, top - 1, ~0ULL, ~7ULL, random_()};
+    const std::array<uint64_t, 12> integers = {0,           1,   2,       3,     8,     type.bits() - 1,
+                                               type.bits(), top, top - 1, ~0ULL, ~7ULL, random_()};
     Datum datum{type};
     for (uint32_t lane = 0; lane < type.lanes(); ++lane) {
       datum.lanes[lane] = integers[random_() % integers.size()] & type.bit_mask();
-      if (type.IsFloat()) datum.lanes[lane] = SoftFloat::FromDouble(type.bits(), kFloats[random_() % 8]).bits() | (random_() % 2 * top);
+      if (type.IsFloat())
+        datum.lanes[lane] = SoftFloat::FromDouble(type.bits(), kFloats[random_() % 8]).bits() | (random_() % 2 * top);
     }
     return datum;
   }
@@ -94,7 +97,6 @@ class RuleTrial {
     return value;
   }
 
-  // Which NaN comes out is the device's choice, so all count as one.
   std::optional<Datum> Compute(Value value) {
     std::optional<Datum> result = inputs_.contains(value.index()) ? inputs_[value.index()] : DatumOf(shader_, value);
     if (!result) {
@@ -106,6 +108,12 @@ class RuleTrial {
       }
       result = Evaluate(shader_.OpOf(value), shader_.TypeOf(value), operands);
     }
+    return result;
+  }
+
+  // Which NaN comes out is the device's choice, so all count as one.
+  std::optional<Datum> Outcome(Value value) {
+    std::optional<Datum> result = Compute(value);
     for (uint32_t lane = 0; result && result->type.IsFloat() && lane < result->type.lanes(); ++lane) {
       if (SoftFloat(result->type.bits(), result->lanes[lane]).IsNan()) result->lanes[lane] = result->type.bit_mask();
     }

@@ -34,14 +34,15 @@ std::string Translate(const Words& input, bool optimize, std::optional<uint32_t>
 }
 
 // A vertex shader that has loaded %n, and may store to %out.
-Words WithBody(std::string_view body, std::string_view annotations = "") {
+Words WithBody(const std::string& body, const std::string& annotations = "") {
   return AssembleSpirv(absl::StrCat(R"(
     OpCapability Shader
     OpMemoryModel Logical GLSL450
     OpEntryPoint Vertex %main "main" %in %out
     OpDecorate %in Location 0
     OpDecorate %out Location 0
-  )", annotations, R"(
+  )",
+                                    annotations, R"(
     %void = OpTypeVoid
     %signature = OpTypeFunction %void
     %bool = OpTypeBool
@@ -58,7 +59,8 @@ Words WithBody(std::string_view body, std::string_view annotations = "") {
     %entry = OpLabel
     %n = OpLoad %int %in
     %small = OpSLessThan %bool %n %two
-  )", body, "\nOpFunctionEnd"));
+  )",
+                                    body, "\nOpFunctionEnd"));
 }
 
 // Each shape is read twice. With CONDITION unknown it must stay valid, and with it known it must fold to one store.
@@ -76,20 +78,23 @@ constexpr std::array kShapes = {
       %a = OpLabel       OpBranch %shared
       %b = OpLabel       OpBranch %shared
       %shared = OpLabel  %x = OpPhi %int %one %a %two %b  %y = OpIAdd %int %x %x  OpBranch %merge
-      %merge = OpLabel   OpStore %out %y  OpReturn)", 2, 4},
+      %merge = OpLabel   OpStore %out %y  OpReturn)",
+          2, 4},
     Shape{"a_branch_to_the_merge_from_the_middle", R"(
       OpSelectionMerge %merge None
       OpBranchConditional %true %a %merge
       %a = OpLabel      OpBranchConditional CONDITION %merge %b
       %b = OpLabel      %four = OpIAdd %int %two %two  OpBranch %merge
-      %merge = OpLabel  %x = OpPhi %int %one %entry %two %a %four %b  OpStore %out %x  OpReturn)", 2, 4},
+      %merge = OpLabel  %x = OpPhi %int %one %entry %two %a %four %b  OpStore %out %x  OpReturn)",
+          2, 4},
     Shape{"a_loop_of_one_block_whose_value_is_used_after_it", R"(
       %limit = OpSelect %int CONDITION %two %one
       OpBranch %loop
       %loop = OpLabel   %i = OpPhi %int %one %entry %next %loop  %next = OpIAdd %int %i %one
                         %again = OpSLessThan %bool %i %limit
                         OpLoopMerge %merge %loop None  OpBranchConditional %again %loop %merge
-      %merge = OpLabel  OpStore %out %next  OpReturn)", 3, 2},
+      %merge = OpLabel  OpStore %out %next  OpReturn)",
+          3, 2},
     Shape{"a_case_that_leaves_the_loop", R"(
       %which = OpSelect %int CONDITION %one %two
       OpBranch %loop
@@ -98,7 +103,8 @@ constexpr std::array kShapes = {
       %leave = OpLabel   OpBranch %done
       %after = OpLabel   OpBranch %done
       %next = OpLabel    OpBranch %loop
-      %done = OpLabel    %x = OpPhi %int %two %leave %one %after  OpStore %out %x  OpReturn)", 2, 1},
+      %done = OpLabel    %x = OpPhi %int %two %leave %one %after  OpStore %out %x  OpReturn)",
+          2, 1},
     Shape{"a_default_that_is_fallen_into_and_falls_on", R"(
       %which = OpSelect %int CONDITION %one %two
       OpSelectionMerge %merge None
@@ -106,20 +112,23 @@ constexpr std::array kShapes = {
       %first = OpLabel    OpBranch %default
       %default = OpLabel  %x = OpPhi %int %one %entry %two %first  OpBranch %last
       %last = OpLabel     %y = OpPhi %int %n %entry %x %default  %z = OpIAdd %int %y %two  OpBranch %merge
-      %merge = OpLabel    OpStore %out %z  OpReturn)", 4, 3},
+      %merge = OpLabel    OpStore %out %z  OpReturn)",
+          4, 3},
     Shape{"a_switch_that_only_serves_to_break", R"(
       OpSelectionMerge %merge None
       OpSwitch %n %body
       %body = OpLabel   %three = OpIAdd %int %one %two
                         OpSelectionMerge %rest None  OpBranchConditional CONDITION %merge %rest
       %rest = OpLabel   OpBranch %merge
-      %merge = OpLabel  %x = OpPhi %int %one %body %two %rest  %y = OpIAdd %int %x %three  OpStore %out %y  OpReturn)", 4, 5},
+      %merge = OpLabel  %x = OpPhi %int %one %body %two %rest  %y = OpIAdd %int %x %three  OpStore %out %y  OpReturn)",
+          4, 5},
     Shape{"no_merge_instructions_and_an_unreachable_block", R"(
       OpBranchConditional CONDITION %a %b
       %dead = OpLabel  OpBranch %end
       %a = OpLabel     OpBranchConditional %false %b %end
       %b = OpLabel     OpBranch %end
-      %end = OpLabel   %x = OpPhi %int %n %dead %one %a %two %b  OpStore %out %x  OpReturn)", 1, 2},
+      %end = OpLabel   %x = OpPhi %int %n %dead %one %a %two %b  OpStore %out %x  OpReturn)",
+          1, 2},
 };
 
 Words WithCondition(const Shape& shape, std::string_view condition) {
@@ -130,7 +139,8 @@ Words WithCondition(const Shape& shape, std::string_view condition) {
 TEST(Spirv, ReadsAnyShapeOfControlFlow) {
   for (const Shape& shape : kShapes) {
     SCOPED_TRACE(shape.name);
-    for (const bool optimize : {false, true}) EXPECT_THAT(Translate(WithCondition(shape, "%small"), optimize), HasSubstr("OpLoad"));
+    for (const bool optimize : {false, true})
+      EXPECT_THAT(Translate(WithCondition(shape, "%small"), optimize), HasSubstr("OpLoad"));
     for (const bool condition : {true, false}) {
       const std::string stored = absl::StrCat(" %int_", condition ? shape.if_true : shape.if_false, "\n");
       EXPECT_THAT(Translate(WithCondition(shape, condition ? "%true" : "%false"), true),
@@ -141,11 +151,14 @@ TEST(Spirv, ReadsAnyShapeOfControlFlow) {
 
 TEST(Spirv, NamesTheWordAndTheCauseOfAnError) {
   const auto error_of = [](const Words& words) { return ErrorOf(TryTranslate(words, true)); };
-  EXPECT_THAT(error_of(WithBody("%x = OpFAdd %int %n %n  OpReturn")), testing::ContainsRegex("^word [0-9]+: OpFAdd: .*float"));
-  EXPECT_THAT(error_of(WithBody("OpStore %out %later  %later = OpIAdd %int %n %n  OpReturn")), HasSubstr("is not a value that is defined"));
+  EXPECT_THAT(error_of(WithBody("%x = OpFAdd %int %n %n  OpReturn")),
+              testing::ContainsRegex("^word [0-9]+: OpFAdd: .*float"));
+  EXPECT_THAT(error_of(WithBody("OpStore %out %later  %later = OpIAdd %int %n %n  OpReturn")),
+              HasSubstr("is not a value that is defined"));
   EXPECT_THAT(error_of(WithBody("%x = OpFunctionCall %void %main  OpReturn")), HasSubstr("itself"));
-  EXPECT_THAT(error_of(WithBody("OpBranchConditional %small %a %b  %a = OpLabel OpBranch %b  %b = OpLabel OpBranch %a")),
-              HasSubstr("enters a construct from outside"));
+  EXPECT_THAT(
+      error_of(WithBody("OpBranchConditional %small %a %b  %a = OpLabel OpBranch %b  %b = OpLabel OpBranch %a")),
+      HasSubstr("enters a construct from outside"));
   const Words whole = WithBody("OpReturn");
   for (size_t size = 1; size < whole.size(); ++size) {
     EXPECT_THAT(error_of({whole.begin(), whole.begin() + static_cast<ptrdiff_t>(size)}), HasSubstr("word ")) << size;
@@ -161,7 +174,9 @@ TEST(Spirv, ReadsEitherByteOrderAndPadding) {
 }
 
 TEST(Spirv, ExpandsDecorationGroups) {
-  const Words input = WithBody("OpStore %out %n  OpReturn", "OpDecorate %group Component 2  %group = OpDecorationGroup  OpGroupDecorate %group %in %out");
+  const Words input =
+      WithBody("OpStore %out %n  OpReturn",
+               "OpDecorate %group Component 2  %group = OpDecorationGroup  OpGroupDecorate %group %in %out");
   EXPECT_THAT(Translate(input, true), testing::ContainsRegex("Component 2(.|\n)*Component 2"));
 }
 
@@ -184,8 +199,10 @@ TEST(Spirv, WritesAnyVersion) {
     EXPECT_EQ(Must(TryTranslate(old, false, version))[1], 0x10000U + (version << 8));
     EXPECT_EQ(Translate(old, true, version).find("BufferBlock") != std::string::npos, version < 4);
   }
-  EXPECT_THAT(Translate(CompileGlsl("comp", kBufferShader, "vulkan1.3"), true, 2), HasSubstr("SPV_KHR_storage_buffer_storage_class"));
-  const Words subgroups = CompileGlsl("comp", "#version 450\n#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { subgroupElect(); }");
+  EXPECT_THAT(Translate(CompileGlsl("comp", kBufferShader, "vulkan1.3"), true, 2),
+              HasSubstr("SPV_KHR_storage_buffer_storage_class"));
+  const Words subgroups = CompileGlsl(
+      "comp", "#version 450\n#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { subgroupElect(); }");
   EXPECT_THAT(ErrorOf(TryTranslate(subgroups, false, 0)), HasSubstr("needs SPIR-V 1.3"));
 }
 
@@ -207,12 +224,16 @@ TEST(Spirv, DeclaresWhatTheResultNeeds) {
       %slope = ddx_fine f32 %x
       store %out, %slope
       demote
-    })", shader));
+    })",
+             shader));
   Words words;
   Must(WriteSpirv(shader, {}, words));
   EXPECT_EQ(SpirvValComplaint(words), "");
-  EXPECT_THAT(DisassembleSpirv(words), AllOf(HasSubstr("Float64"), HasSubstr("DerivativeControl"), HasSubstr("SPV_EXT_demote_to_helper_invocation"), HasSubstr("SignedZeroInfNanPreserve 32")));
-  EXPECT_THAT(Translate(CompileGlsl("comp", "#version 450\nvoid main() { double unused = 1.0; }"), true), Not(HasSubstr("Float64")));
+  EXPECT_THAT(DisassembleSpirv(words),
+              AllOf(HasSubstr("Float64"), HasSubstr("DerivativeControl"),
+                    HasSubstr("SPV_EXT_demote_to_helper_invocation"), HasSubstr("SignedZeroInfNanPreserve 32")));
+  EXPECT_THAT(Translate(CompileGlsl("comp", "#version 450\nvoid main() { double unused = 1.0; }"), true),
+              Not(HasSubstr("Float64")));
 }
 
 // Whatever the reader lets through must be valid IR, and safe to optimize and write.

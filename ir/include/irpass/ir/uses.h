@@ -28,4 +28,15 @@ class Uses {
   std::vector<Use> uses_;
 };
 
+struct GlobalUse {
+  Value global;
+  Value user;
+};
+
+// The first use of each of Globals() in a function or in those that it calls.
+std::vector<GlobalUse> GlobalsUsedBy(const Shader& shader, Value function);
+
+// Those that an entry point must list, and does not.
+std::vector<GlobalUse> UnlistedInputsAndOutputs(const Shader& shader, const EntryPoint& entry);
+
 }  // namespace irpass

@@ -12,7 +12,6 @@
 #include <irpass/ir/fold.h>
 #include <irpass/ir/result.h>
 
-#include <bitset>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -52,6 +51,9 @@ class RuleSet {
     uint16_t pattern = 0;
     uint16_t replacement = 0;
     uint16_t condition = 0;  // zero if it has none
+    // What some operand must be, which turns most instructions away at once: that op, with kConstant for any constant.
+    // kForward asks that the first two be equal, and kRemoved nothing.
+    Op needed_operand = Op::kRemoved;
   };
 
   // The texts must outlive the result.
@@ -72,9 +74,6 @@ class RuleSet {
   struct Group {
     uint16_t first_rule = 0;
     uint16_t rule_count = 0;
-    // Most instructions match nothing, which shows at once: no operand has an op that some rule looks for.
-    std::bitset<kOpCount> operand_ops{};
-    bool matches_any_operands = false;
   };
 
   void Index();
