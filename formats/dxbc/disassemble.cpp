@@ -12,11 +12,10 @@ namespace {
 // Direct3D's limit on nesting. Past it, indenting would make the listing quadratic.
 constexpr size_t kMaxIndent = 64;
 
-// By SystemValue, from kNone and from kTarget.
+// By SystemValue.
 constexpr auto kSystemValues = std::to_array<std::string_view>(
     {"NONE", "POS", "CLIPDST", "CULLDST", "RTINDEX", "VPINDEX", "VERTID", "PRIMID", "INSTID", "FFACE", "SAMPLE",
      "QUADEDGE", "QUADINT", "TRIEDGE", "TRIINT", "LINEDET", "LINEDEN"});
-constexpr auto kComponentTypes = std::to_array<std::string_view>({"unknown", "uint", "int", "float"});
 
 // What only its name marks as a system value, or what has no register.
 struct SpecialElement {
@@ -48,7 +47,7 @@ void AppendColumn(std::string& text, size_t width, std::string_view cell) {
 }
 
 std::string SpacedMask(uint32_t mask) {
-  std::string lanes = "xyzw";
+  std::string lanes(kLanes);
   for (uint32_t lane = 0; lane < 4; ++lane) {
     if (Field(mask, lane, 1) == 0) lanes[lane] = ' ';
   }
@@ -69,8 +68,7 @@ void AppendElement(std::string& text, const SignatureElement& element, bool is_o
   const std::string_view location = special != nullptr ? special->location : "special";
   AppendColumn(text, 8, has_register ? std::to_string(element.register_index) : location);
   AppendColumn(text, 8, special != nullptr ? special->system_value : Spell(kSystemValues, Raw(element.system_value)));
-  const bool is_full = element.precision == MinPrecision::kDefault;
-  AppendColumn(text, 7, is_full ? Spell(kComponentTypes, Raw(element.type)) : Spell(element.precision));
+  AppendColumn(text, 7, SpellType(element));
   const std::string_view is_used = used != 0 ? "YES" : "NO";
   AppendColumn(text, 6, has_register ? SpacedMask(used) : is_used);
   text += '\n';
@@ -86,7 +84,7 @@ Status AppendSignature(std::string& text, const Container& container, SignatureK
   text += "// -------------------- ----- ------ -------- -------- ------- ------\n";
   const bool is_output =
       kind == SignatureKind::kOutput || (kind == SignatureKind::kPatchConstant && version.type == ProgramType::kHull);
-  const bool has_streams = is_output && version.type == ProgramType::kGeometry && version.major >= 5;
+  const bool has_streams = signature->size() != 0 && (*signature)[signature->size() - 1].stream != 0;
   for (uint32_t index = 0; index < signature->size(); ++index) {
     AppendElement(text, (*signature)[index], is_output, has_streams);
   }

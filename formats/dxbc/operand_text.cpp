@@ -10,8 +10,8 @@
 namespace irpass::dxbc {
 namespace {
 
-constexpr std::string_view kLanes = "xyzw";
-constexpr uint32_t kLargestDecimal = 10000;  // fxc prints larger integers in hexadecimal
+constexpr uint32_t kLargestDecimal = 10000;    // fxc prints larger integers in hexadecimal
+constexpr uint32_t kLeastLikelyExponent = 16;  // below it, untyped bits are far more often a mask
 constexpr uint32_t kUnbounded = 0xFFFFFFFF;
 
 template <class Number, class... Format>
@@ -136,18 +136,11 @@ void AppendPrecision(std::string& text, const Instruction& instruction, uint32_t
 
 }  // namespace
 
-std::string SpellMask(uint32_t mask) {
-  std::string lanes;
-  for (uint32_t lane = 0; lane < 4; ++lane) {
-    if (Field(mask, lane, 1) != 0) lanes += kLanes[lane];
-  }
-  return lanes;
-}
-
 void AppendLiteral(std::string& text, uint32_t bits, char type) {
   const uint32_t exponent = Field(bits, 23, 8);
   const bool is_normal = exponent != 0 && exponent != 0xFF;
-  if ((type == 'f' && (is_normal || bits << 1 == 0)) || (type == 'x' && is_normal)) {
+  if ((type == 'f' && (is_normal || bits << 1 == 0)) ||
+      (type == 'x' && is_normal && exponent >= kLeastLikelyExponent)) {
     text += Decimal(std::bit_cast<float>(bits));
   } else if (type != 'f' && (bits <= kLargestDecimal || -bits <= kLargestDecimal)) {
     text += ToChars(static_cast<int32_t>(bits));

@@ -13,7 +13,4 @@ void AppendOperand(std::string& text, const Instruction& instruction, uint32_t i
 // `type` is a letter of opcodes.def. For `x`, the bits decide between a float and an integer.
 void AppendLiteral(std::string& text, uint32_t bits, char type);
 
-// Such as "xz".
-std::string SpellMask(uint32_t mask);
-
 }  // namespace irpass::dxbc

@@ -29,6 +29,7 @@ constexpr auto kDimensions = List({
     "texture2darray", "texture2dmsarray", "texturecubearray", "raw_buffer", "structured_buffer"});
 constexpr auto kReturnTypes = List({
     "", "unorm", "snorm", "sint", "uint", "float", "mixed", "double", "<continued>", "<unused>"});
+constexpr auto kComponentTypes = List({"unknown", "uint", "int", "float"});
 constexpr auto kProgramTypes = List({"ps", "vs", "gs", "hs", "ds", "cs"});
 
 constexpr auto kInterpolations = List({
@@ -141,6 +142,19 @@ std::span<const ControlName> SuffixesOf(Opcode opcode) {
 }
 
 std::span<const ControlName> GlobalFlagNames() { return kGlobalFlags; }
+
+std::string SpellMask(uint32_t mask) {
+  std::string lanes;
+  for (uint32_t lane = 0; lane < 4; ++lane) {
+    if (Field(mask, lane, 1) != 0) lanes += kLanes[lane];
+  }
+  return lanes;
+}
+
+std::string SpellType(const SignatureElement& element) {
+  return element.precision == MinPrecision::kDefault ? Spell(kComponentTypes, Raw(element.type))
+                                                     : Spell(element.precision);
+}
 
 std::string SpellProfile(Version version) {
   return Spell(version.type) + "_" + std::to_string(version.major) + "_" + std::to_string(version.minor);

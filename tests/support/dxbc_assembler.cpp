@@ -9,13 +9,13 @@ namespace irpass::test {
 namespace {
 
 using dxbc::Dimension;
+using dxbc::kLanes;
 using dxbc::NamesOf;
 using dxbc::Opcode;
 using dxbc::Operand;
 using dxbc::OperandType;
 using dxbc::Selection;
 
-constexpr std::string_view kLanes = "xyzw";
 constexpr uint32_t kModeBit = 11;
 
 uint8_t MaskOf(std::string_view lanes) {

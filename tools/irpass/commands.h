@@ -31,6 +31,32 @@ struct CompileCommand {
   bool time_passes = false;
 };
 
+struct DisCommand {
+  ExitStatus Run() const;
+
+  std::vector<std::string> inputs;
+  unsigned threads = 0;
+};
+
+struct InfoCommand {
+  ExitStatus Run() const;
+
+  std::vector<std::string> inputs;
+  unsigned threads = 0;
+};
+
+struct PatchCommand {
+  ExitStatus Run() const;
+
+  std::string input;
+  std::string output;
+  std::optional<std::string> min_precision;
+  std::vector<std::string> set_parts;
+  std::vector<std::string> remove_parts;
+  bool strip = false;
+  bool fix_checksum = false;
+};
+
 struct PassesCommand {
   ExitStatus Run() const;
 

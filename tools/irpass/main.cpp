@@ -25,6 +25,9 @@ void DeclareInputs(CLI::App& app, std::vector<std::string>& inputs, unsigned& th
 void Declare(CLI::App& app, CompileCommand& command) {
   app.description("Reads shaders, runs passes on them and writes them.");
   app.footer(R"(Subcommands, each with its own --help:
+  irpass info INPUT...        Show stages, interfaces, resources and required features
+  irpass dis INPUT...         Print DXBC as assembly
+  irpass patch INPUT -o OUT   Edit a DXBC or DXIL container
   irpass passes [NAME]        List the passes, or describe one
   irpass validate INPUT...    Check shaders and write nothing
 
@@ -48,6 +51,37 @@ Examples:
   app.add_flag("--validate-each", command.validate_each, "Validate the IR after reading and after each pass");
   app.add_flag("--print-after-all", command.print_after_all, "Print the IR after each pass, on standard error");
   app.add_flag("--time-passes", command.time_passes, "Report the time of each step, on standard error");
+}
+
+void Declare(CLI::App& app, InfoCommand& command) {
+  app.description("Shows each shader's stage, version, interface, resources and required features.");
+  app.footer("Example:\n  irpass info shader.dxbc");
+  DeclareInputs(app, command.inputs, command.threads);
+}
+
+void Declare(CLI::App& app, DisCommand& command) {
+  app.description("Prints DXBC in fxc's assembly syntax.");
+  app.footer("Example:\n  irpass dis shader.dxbc");
+  DeclareInputs(app, command.inputs, command.threads);
+}
+
+void Declare(CLI::App& app, PatchCommand& command) {
+  app.description("Edits a DXBC or DXIL container, and leaves its other parts as they are.");
+  app.footer(R"(Examples:
+  irpass patch effect.cso -o effect.cso --declare-min-precision=if-linked
+  irpass patch edited.dxbc -o fixed.dxbc --fix-checksum)");
+  app.add_option("INPUT", command.input, "A container; - is standard input")->type_name("")->required();
+  app.add_option("-o,--output", command.output, "Write this file, which may be INPUT")->type_name("OUTPUT")->required();
+  app.add_flag("--strip", command.strip, "Remove reflection, statistics and debug information");
+  app.add_option("--remove-part", command.remove_parts, "Remove the part with this tag")
+      ->type_name("TAG")
+      ->allow_extra_args(false);
+  app.add_option("--set-part", command.set_parts, "Replace or append a part, with the bytes of FILE")
+      ->type_name("TAG=FILE")
+      ->allow_extra_args(false);
+  app.add_flag("--declare-min-precision{always}", command.min_precision,
+               "Declare minimum precision; with =if-linked, only if there is a PRIV part");
+  app.add_flag("--fix-checksum", command.fix_checksum, "Accept a wrong checksum, and write the right one");
 }
 
 void Declare(CLI::App& app, PassesCommand& command) {
@@ -82,6 +116,9 @@ ExitStatus ParseAndRun(const std::string& name, int argc, const char* const* arg
 // Only the first word can be a subcommand, so that later ones are always files.
 ExitStatus Dispatch(int argc, const char* const* argv) {
   const std::string_view first = argc > 1 ? argv[1] : "";
+  if (first == "info") return ParseAndRun<InfoCommand>("irpass info", argc - 1, argv + 1);
+  if (first == "dis") return ParseAndRun<DisCommand>("irpass dis", argc - 1, argv + 1);
+  if (first == "patch") return ParseAndRun<PatchCommand>("irpass patch", argc - 1, argv + 1);
   if (first == "passes") return ParseAndRun<PassesCommand>("irpass passes", argc - 1, argv + 1);
   if (first == "validate") return ParseAndRun<ValidateCommand>("irpass validate", argc - 1, argv + 1);
   return ParseAndRun<CompileCommand>("irpass", argc, argv);

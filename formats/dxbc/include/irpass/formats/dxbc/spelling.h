@@ -2,8 +2,11 @@
 #pragma once
 
 #include <irpass/formats/dxbc/program.h>
+#include <irpass/formats/dxbc/signature.h>
 
 namespace irpass::dxbc {
+
+inline constexpr std::string_view kLanes = "xyzw";
 
 // Indexed by an enumeration's numbers. A number without a word has an empty one.
 using Names = std::span<const std::string_view>;
@@ -38,6 +41,10 @@ struct ControlName {
 std::span<const ControlName> SuffixesOf(Opcode opcode);
 std::span<const ControlName> GlobalFlagNames();
 
+// Such as "xz".
+std::string SpellMask(uint32_t mask);
+// Such as "uint" or "min16f".
+std::string SpellType(const SignatureElement& element);
 // Such as "vs_5_0".
 std::string SpellProfile(Version version);
 // What fxc calls each feature that is set.

@@ -1,0 +1,189 @@
+// irpass info INPUT...
+#include "batch.h"
+#include "commands.h"
+
+#include <irpass/formats/dxbc/patch.h>
+#include <irpass/formats/dxbc/signature.h>
+#include <irpass/formats/dxbc/spelling.h>
+#include <irpass/ir/text.h>
+#include <irpass/reflection.h>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+namespace irpass::tool {
+namespace {
+
+using absl::StrAppend;
+using absl::StrCat;
+using Row = std::vector<std::string>;
+
+// Names come from the shader, and must not steer the terminal.
+std::string Escape(std::string_view name) { return absl::Utf8SafeCEscape(std::string(name)); }
+
+// Indented, with aligned columns. An empty one is left out.
+void AppendTable(std::string& text, const std::string& title, const std::vector<Row>& rows) {
+  constexpr size_t kMaxPaddedWidth = 48;
+  if (rows.empty()) return;
+  std::vector<size_t> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (size_t at = 0; at < row.size(); ++at) widths[at] = std::clamp(row[at].size(), widths[at], kMaxPaddedWidth);
+  }
+  StrAppend(&text, title, ":\n");
+  for (const Row& row : rows) {
+    for (size_t at = 0; at < row.size(); ++at) {
+      StrAppend(&text, "  ", row[at], std::string(widths[at] - std::min(widths[at], row[at].size()), ' '));
+    }
+    absl::StripTrailingAsciiWhitespace(&text);
+    text += '\n';
+  }
+}
+
+void AppendList(std::string& text, const std::string& title, const Row& items) {
+  StrAppend(&text, title, ": ", items.empty() ? "none" : absl::StrJoin(items, ", "), "\n");
+}
+
+// ---- Containers.
+
+// DXIL starts with a version word of the same layout, and has more stages.
+void AppendProgram(std::string& text, const dxbc::Container& container) {
+  constexpr auto kStages = std::to_array<std::string_view>(
+      {"pixel", "vertex", "geometry", "hull", "domain", "compute", "library", "ray generation", "intersection",
+       "any hit", "closest hit", "miss", "callable", "mesh", "amplification", "node"});
+  const dxbc::Part* dxil = container.Find(dxbc::kDxilTag);
+  const dxbc::Part* code = container.FindCode() != nullptr ? container.FindCode() : dxil;
+  if (code == nullptr || code->data.size() < 4) return StrAppend(&text, "format: DXBC container without code\n");
+  const uint32_t word = dxbc::Words(code->data)[0];
+  StrAppend(&text, "format: ", code == dxil ? "DXIL" : "DXBC", "\nstage: ", dxbc::Spell(kStages, word >> 16),
+            "\nshader model: ", dxbc::Field(word, 4, 4), ".", dxbc::Field(word, 0, 4), "\n");
+}
+
+Status AppendSignatures(std::string& text, const dxbc::Container& container) {
+  constexpr std::array kTitles = {"input signature", "output signature", "patch constant signature"};
+  for (uint8_t kind = 0; kind < uint8_t{kTitles.size()}; ++kind) {
+    const Result<dxbc::Signature> signature = dxbc::Signature::Find(container, dxbc::SignatureKind{kind});
+    if (!signature) return signature.error();
+    std::vector<Row> rows;
+    for (uint32_t at = 0; at < signature->size(); ++at) {
+      const dxbc::SignatureElement element = (*signature)[at];
+      const bool has_register = element.register_index != dxbc::SignatureElement::kNoRegister;
+      rows.push_back(
+          {StrCat(Escape(element.name), element.semantic_index), SpellType(element),
+           has_register ? StrCat("register ", element.register_index, ".", dxbc::SpellMask(element.mask)) : "",
+           element.stream != 0 ? StrCat("stream ", element.stream) : ""});
+    }
+    AppendTable(text, kTitles.at(kind), rows);
+  }
+  return {};
+}
+
+Status AppendContainer(std::string& text, const dxbc::Container& container) {
+  AppendProgram(text, container);
+  StrAppend(&text, "checksum: ", container.HasValidChecksum() ? "valid" : "wrong (see `irpass patch --fix-checksum`)",
+            "\n");
+  std::vector<Row> parts;
+  for (const dxbc::Part& part : container.parts())
+    parts.push_back({NameOf(part.tag), StrCat(part.data.size(), " bytes")});
+  AppendTable(text, "parts", parts);
+  AppendList(text, "required features", SpellFeatures(FeaturesOf(container)));
+  return AppendSignatures(text, container);
+}
+
+// ---- Shaders.
+
+std::string SpellMode(const Mode& mode) {
+  const Term* term = TermOf(mode.kind);
+  const auto arguments = std::span(mode.arguments).first(term != nullptr ? term->argument_count : 0);
+  return std::string(NameOf(mode.kind)) + (arguments.empty() ? "" : StrCat("(", absl::StrJoin(arguments, ", "), ")"));
+}
+
+std::vector<Row> RowsOf(const Shader& shader, const std::vector<Reflection::Varying>& varyings) {
+  std::vector<Row> rows;
+  for (const Reflection::Varying& varying : varyings) {
+    std::string place(varying.builtin ? NameOf(*varying.builtin) : "");
+    if (varying.location) StrAppend(&place, "location ", *varying.location);
+    if (varying.component != 0) StrAppend(&place, ", component ", varying.component);
+    if (varying.blend_source != 0) StrAppend(&place, ", blend source ", varying.blend_source);
+    if (varying.is_per_patch) place += ", per patch";
+    rows.push_back({place, PrintType(shader, varying.type), Escape(varying.name)});
+  }
+  return rows;
+}
+
+void AppendReflection(std::string& text, const Shader& shader) {
+  const Reflection reflection = Reflect(shader);
+  for (const Reflection::Entry& entry : reflection.entry_points) {
+    StrAppend(&text, "entry point: ", std::string(NameOf(entry.stage)), " \"", Escape(entry.name), "\"");
+    for (const Mode& mode : entry.modes) StrAppend(&text, " ", SpellMode(mode));
+    text += '\n';
+    AppendTable(text, "inputs", RowsOf(shader, entry.inputs));
+    AppendTable(text, "outputs", RowsOf(shader, entry.outputs));
+  }
+  std::vector<Row> rows;
+  for (const Reflection::Resource& resource : reflection.resources) {
+    const bool is_bound = resource.kind != ResourceKind::kPushConstants;
+    const bool shows_type =
+        shader.KindOf(resource.type) == TypeKind::kImage || shader.KindOf(resource.type) == TypeKind::kSampledImage;
+    const std::string count = resource.count == 0 ? "[]" : StrCat("[", resource.count, "]");
+    rows.push_back({is_bound ? StrCat("set ", resource.set, ", binding ", resource.binding) : "",
+                    std::string(NameOf(resource.kind)) + (resource.count != 1 ? count : ""), Escape(resource.name),
+                    shows_type ? PrintType(shader, resource.type) : ""});
+  }
+  AppendTable(text, "resources", rows);
+}
+
+void AppendRequirements(std::string& text, const ModuleInfo& info) {
+  Row capabilities;
+  for (const Capability capability : info.capabilities) capabilities.emplace_back(NameOf(capability));
+  AppendList(text, "required capabilities", capabilities);
+  Row extensions;
+  for (const std::string& extension : info.extensions) extensions.push_back(Escape(extension));
+  AppendList(text, "required extensions", extensions);
+}
+
+// What other input requires is known only once it has been written as SPIR-V.
+Status AppendTranslation(std::string& text, Compiler& compiler, Bytes bytes) {
+  const Result<Bytes> spirv = compiler.Compile(bytes, {});
+  if (!spirv) return spirv.error();
+  if (Status status = compiler.Read(*spirv); !status) return status;
+  StrAppend(&text, "\ntranslated to: SPIR-V 1.", compiler.shader().info().spirv_minor_version, "\n");
+  return {};
+}
+
+Status AppendInfo(std::string& text, Compiler& compiler, Bytes bytes) {
+  const Format format = DetectFormat(bytes);
+  if (format == Format::kSpirv) {
+    if (Status status = compiler.Read(bytes); !status) return status;
+    StrAppend(&text, "format: SPIR-V 1.", compiler.shader().info().spirv_minor_version, "\n");
+  } else if (dxbc::IsContainer(bytes)) {
+    const Result<dxbc::Container> container = dxbc::Container::Parse(bytes);
+    if (!container) return container.error();
+    if (Status status = AppendContainer(text, *container); !status || container->FindCode() == nullptr) return status;
+    const Result<std::vector<std::byte>> with_checksum = container->Write();
+    if (!with_checksum) return with_checksum.error();
+    if (Status status = AppendTranslation(text, compiler, *with_checksum); !status) return status;
+  } else {
+    std::string heading = "format: text IR\n";
+    if (Status status = AppendTranslation(heading, compiler, bytes); !status) return status;
+    text += heading;
+  }
+  AppendReflection(text, compiler.shader());
+  AppendRequirements(text, compiler.shader().info());
+  return {};
+}
+
+}  // namespace
+
+ExitStatus InfoCommand::Run() const {
+  const Inputs found = FindInputs(inputs);
+  return RunBatch(found, ThreadCount(found, threads), [&](const Job& job) {
+    if (found.shaders.size() > 1) {
+      job.out = StrCat(job.index != 0 ? "\n" : "", "file: ", Escape(found.shaders[job.index].path), "\n");
+    }
+    return AppendInfo(job.out, job.compiler, job.bytes);
+  });
+}
+
+}  // namespace irpass::tool
