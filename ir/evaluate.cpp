@@ -181,6 +181,61 @@ Bits EvaluateFloat(Op op, const Lane& lane) {
   return result ? Bits(result->bits()) : std::nullopt;
 }
 
+uint64_t HalfTowardZero(SoftFloat number) {
+  const SoftFloat nearest = number.Convert(16);
+  return nearest.bits() - (nearest.Convert(number.width()).Abs() > number.Abs() ? 1 : 0);
+}
+
+uint64_t SaturateToInteger(SoftFloat number, bool is_signed) {
+  if (number.IsNan()) return 0;
+  const uint64_t largest = LowMask(is_signed ? 31 : 32);
+  return ToInteger(number, 32, is_signed).value_or(number.negative() ? ~largest : largest);
+}
+
+uint64_t SumOfDifferences(uint64_t reference, uint64_t source) {
+  uint64_t sum = 0;
+  for (; reference != 0; reference >>= 8, source >>= 8) {
+    const uint64_t a = reference & 0xFF;
+    const uint64_t b = source & 0xFF;
+    if (a != 0) sum += std::max(a, b) - std::min(a, b);
+  }
+  return sum;
+}
+
+Bits EvaluateMaskedBitfield(Op plain, Lane lane) {
+  const size_t offset = plain == Op::kBitfieldInsert ? 2 : 1;
+  lane.operands[offset] &= 31;
+  lane.operands[offset + 1] = std::min(lane.operands[offset + 1] & 31, 32 - lane.operands[offset]);
+  return EvaluateBitfield(plain, lane);
+}
+
+Bits EvaluateDirect3D(Op op, const Lane& lane) {
+  const auto [a, b, c, unused] = lane.operands;
+  const auto from_top = [](uint64_t bits) { return bits != 0 ? 31 - HighestBit(bits) : kAllOnes; };
+  // clang-format off
+  switch (op) {
+    case Op::kUDivTotal: return b != 0 ? a / b : kAllOnes;
+    case Op::kUModTotal: return b != 0 ? a % b : kAllOnes;
+    case Op::kUMulHigh: return (a * b) >> 32;
+    case Op::kSMulHigh: return (SignExtend(a, 32) * SignExtend(b, 32)) >> 32;
+    case Op::kUBitfieldMasked: return EvaluateMaskedBitfield(Op::kUBitfield, lane);
+    case Op::kSBitfieldMasked: return EvaluateMaskedBitfield(Op::kSBitfield, lane);
+    case Op::kBitfieldInsertMasked: return EvaluateMaskedBitfield(Op::kBitfieldInsert, lane);
+    case Op::kUMsbFromTop: return from_top(a);
+    case Op::kSMsbFromTop: return from_top(SignExtend(a, 32) < 0 ? ~SignExtend(a, 32) : a);
+    case Op::kMsad: return c + SumOfDifferences(a, b);
+    case Op::kFToHalfBits: return SoftFloat(32, a).IsNan() ? 0x7E00 | ((a >> 16) & 0x8000) : HalfTowardZero({32, a});
+    case Op::kHalfBitsToF: return SoftFloat(16, a & 0xFFFF).Convert(32).bits();
+    default: return SaturateToInteger({lane.source.bits(), a}, op == Op::kFToSSat);
+  }
+  // clang-format on
+}
+
+Bits EvaluateLane(Op op, const Lane& lane) {
+  if (IsDirect3DOp(op)) return EvaluateDirect3D(op, lane);
+  return lane.source.IsFloat() ? EvaluateFloat(op, lane) : EvaluateInteger(op, lane);
+}
+
 Datum Reinterpret(const Datum& source, Type type) {
   Datum result{type};
   const uint32_t from = source.type.bits();
@@ -237,7 +292,7 @@ std::optional<Datum> Evaluate(Op op, Type result, std::span<const Datum> operand
   for (uint32_t index = 0; index < result.lanes(); ++index) {
     Lane lane{result, operands[0].type, {}};
     for (size_t at = 0; at < operands.size(); ++at) lane.operands[at] = operands[at][index];
-    const Bits bits = lane.source.IsFloat() ? EvaluateFloat(op, lane) : EvaluateInteger(op, lane);
+    const Bits bits = EvaluateLane(op, lane);
     if (!bits) return std::nullopt;
     datum.lanes[index] = *bits & result.bit_mask();
   }

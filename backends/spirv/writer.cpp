@@ -1,6 +1,7 @@
 // A module: its globals and functions, and then the header that declares what those turned out to need.
 #include <irpass/backends/spirv.h>
 #include <irpass/ir/uses.h>
+#include <irpass/passes/expand_direct3d_ops.h>
 #include <irpass/passes/legalize_exits.h>
 #include <irpass/passes/widen_position.h>
 
@@ -176,6 +177,7 @@ Status WriteSpirv(Shader& shader, const SpirvOptions& options, std::vector<uint3
     return Error{"SPIR-V 1." + std::to_string(minor_version) + " is not supported; 1.0 to 1.6 are"};
   }
   WidenPosition(shader);
+  ExpandDirect3DOps(shader);
   LegalizeExits(shader);
   return spirv::Writer(shader, minor_version).Write(words);
 }

@@ -96,6 +96,7 @@ bool CheckSelect(Checker& c);
 bool CheckBitcast(Checker& c);
 bool CheckWidthChanges(Checker& c);
 bool CheckQuantize(Checker& c);
+bool CheckDirect3DOp(Checker& c);
 bool CheckCross(Checker& c);
 bool CheckMatrixOp(Checker& c);
 

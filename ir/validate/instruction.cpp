@@ -88,6 +88,7 @@ constexpr auto kPatterns = [] {
 constexpr Rule RuleOf(Op op) {
   if (Has(TraitsOf(op), Traits::kIsAtomic)) return CheckAtomic;
   if (Has(TraitsOf(op), Traits::kOpens)) return CheckHints;
+  if (IsDirect3DOp(op)) return CheckDirect3DOp;
   // clang-format off
   switch (op) {
     using enum Op;

@@ -133,6 +133,13 @@ bool CheckWidthChanges(Checker& c) {
 bool CheckQuantize(Checker& c) { return c.Require(c.result().bits() == 32, 0, "made of f32"); }
 bool CheckCross(Checker& c) { return c.Require(c.result().lanes() == 3, 0, "a vector of 3 lanes"); }
 
+bool CheckDirect3DOp(Checker& c) {
+  const bool takes_doubles = c.op() == Op::kFToUSat || c.op() == Op::kFToSSat;
+  return c.Require(!c.shader().IsGlobal(c.value()), "must stand in a function") &&
+         c.Require(c.result().bits() == 32, Checker::kResult, "32 bits wide") &&
+         c.Require(c.type(0).bits() == 32 || (takes_doubles && c.type(0).bits() == 64), 0, "32 bits wide");
+}
+
 bool CheckMatrixOp(Checker& c) {
   const Shape a = ShapeOf(c, c.type(0));
   const Shape b = ShapeOf(c, c.type(c.count() - 1));

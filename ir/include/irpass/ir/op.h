@@ -17,6 +17,11 @@ enum class Op : uint16_t {
 #include <irpass/ir/ops.def>
 };
 
+// A group of the table, which the SPIR-V backend expands.
+inline constexpr Op kFirstDirect3DOp = Op::kUDivTotal;
+inline constexpr Op kLastDirect3DOp = Op::kHalfBitsToF;
+constexpr bool IsDirect3DOp(Op op) { return op >= kFirstDirect3DOp && op <= kLastDirect3DOp; }
+
 enum class Traits : uint16_t {
   kPure = 0,
 
