@@ -37,14 +37,14 @@ Format DetectFormat(Bytes bytes) {
 }
 
 Result<Bytes> Compiler::Compile(Bytes input, const CompileOptions& options) {
-  if (const Status status = Read(input); !status) return status.error();
+  if (const Status status = Read(input, options.dxbc_input); !status) return status.error();
   if (const Status status = Transform(options); !status) return status.error();
   return Write(options);
 }
 
-Status Compiler::Read(Bytes input) {
+Status Compiler::Read(Bytes input, const DxbcReadOptions& dxbc_input) {
   const Format format = DetectFormat(input);
-  if (format == Format::kDxbc) return Error{"the input is a DXBC container, which this version cannot read"};
+  if (format == Format::kDxbc || IsDirect3D9(input)) return ReadDxbc(input, dxbc_input, shader_);
   return format == Format::kSpirv ? ReadSpirv(input, shader_) : ReadText(AsText(input), shader_);
 }
 

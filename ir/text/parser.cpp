@@ -59,6 +59,8 @@ class Parser {
       info.capabilities.push_back(operands_.ReadTerm<Capability>("a capability"));
     } else if (lexer_.TakeIf("extension")) {
       info.extensions.push_back(Decode(lexer_.Expect(kString, "a string")));
+    } else if (lexer_.TakeIf("dxbc")) {
+      ReadOrigin(info.dxbc ? *info.dxbc : info.dxbc.emplace());
     } else if (lexer_.TakeIf("struct")) {
       operands_.ReadStruct();
     } else if (lexer_.TakeIf("type")) {
@@ -81,6 +83,30 @@ class Parser {
       shader_->info().spirv_minor_version = static_cast<uint32_t>(lexer_.Take().text[2] - '0');
     } else {
       lexer_.FailExpected("a version from 1.0 to 1.6");
+    }
+  }
+
+  void ReadOrigin(DxbcOrigin& origin) {
+    if (lexer_.TakeIf("model")) {
+      if (!lexer_.At("4.0") && !lexer_.At("4.1") && !lexer_.At("5.0") && !lexer_.At("5.1")) {
+        return lexer_.FailExpected("4.0, 4.1, 5.0 or 5.1");
+      }
+      const std::string_view model = lexer_.Take().text;
+      origin.major = static_cast<uint32_t>(model[0] - '0');
+      origin.minor = static_cast<uint32_t>(model[2] - '0');
+    } else if (lexer_.TakeIf("part")) {
+      origin.parts.push_back({Decode(lexer_.Expect(kString, "a tag")), Decode(lexer_.Expect(kString, "a string"))});
+      if (origin.parts.back().tag.size() != 4) lexer_.Fail("a tag has four bytes");
+    } else {
+      lexer_.Expect("register");
+      const std::optional<RegisterClass> register_class = FindRegisterClass(lexer_.peek().text);
+      if (!register_class) return lexer_.FailExpected("a class of registers");
+      const auto number_after = [&](std::string_view word) {
+        lexer_.Expect(word);
+        return operands_.ReadNumber();
+      };
+      origin.bindings.push_back({{*register_class, number_after(NameOf(*register_class)), number_after("space")},
+                                 {number_after("set"), number_after("binding")}});
     }
   }
 

@@ -178,6 +178,16 @@ class LinePrinter {
   Type returned_;
 };
 
+std::string OriginLines(const DxbcOrigin& origin) {
+  std::string text = Concat("dxbc model ", origin.major, ".", origin.minor, "\n");
+  for (const auto& [source, descriptor] : origin.bindings) {
+    Append(text, "dxbc register ", NameOf(source.register_class), " ", source.index, " space ", source.space, " set ",
+           descriptor.set, " binding ", descriptor.binding, "\n");
+  }
+  for (const auto& [tag, data] : origin.parts) Append(text, "dxbc part ", Quote(tag), " ", Quote(data), "\n");
+  return text;
+}
+
 std::string Header(const ModuleInfo& info) {
   const ModuleInfo defaults;
   std::string text = Concat("irpass ", kFormatVersion, "\n");
@@ -188,6 +198,7 @@ std::string Header(const ModuleInfo& info) {
   if (info.memory_model != defaults.memory_model) Append(text, "memory_model ", NameOf(info.memory_model), "\n");
   for (const Capability capability : info.capabilities) Append(text, "capability ", NameOf(capability), "\n");
   for (const std::string& extension : info.extensions) Append(text, "extension ", Quote(extension), "\n");
+  if (info.dxbc) text += OriginLines(*info.dxbc);
   return text;
 }
 

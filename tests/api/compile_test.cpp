@@ -63,7 +63,7 @@ TEST(Compiler, ReturnsErrors) {
   using namespace std::string_literals;
   const std::vector<std::pair<std::string, const char*>> cases = {
       {"", "empty"},
-      {"DXBC\0\0\0\0"s, "DXBC container"},
+      {"DXBC\0\0\0\0"s, "byte 8: the input ends inside the container's header"},
       {"\x89PNG\0\0\0\0"s, "magic number"},
       {"\xFF\xFE;\0"s, "UTF-16"},
       {"\nnonsense", "line 2"},

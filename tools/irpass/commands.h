@@ -24,6 +24,8 @@ struct CompileCommand {
   std::vector<std::string> pipelines;
   bool optimize = false;
   std::optional<std::string> spirv_version;
+  std::vector<std::string> bindings;
+  bool flush_denormals = false;
   unsigned threads = 0;  // all cores
   unsigned repeat = 1;
   bool validate_each = false;

@@ -32,6 +32,12 @@ Result<CompileOptions> OptionsOf(const CompileCommand& command) {
     }
     options.spirv.minor_version = version.back() - '0';
   }
+  options.dxbc_input.flush_denormals = command.flush_denormals;
+  for (const std::string& text : command.bindings) {
+    const Result<BindingOverride> binding = BindingOverride::Parse(text);
+    if (!binding) return Error{"--bind: " + binding.error().message};
+    options.dxbc_input.bindings.push_back(*binding);
+  }
   return options;
 }
 
@@ -47,7 +53,8 @@ class InstrumentedCompile final : public PassObserver {
   Result<Bytes> Run(CompileOptions options) {
     options.run.observer = this;
     Compiler& compiler = job_->compiler;
-    if (const Status status = Timed("(read)", [&] { return compiler.Read(job_->bytes); }); !status) {
+    if (const Status status = Timed("(read)", [&] { return compiler.Read(job_->bytes, options.dxbc_input); });
+        !status) {
       return status.error();
     }
     Show("reading", compiler.shader(), true);

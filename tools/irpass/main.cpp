@@ -44,6 +44,10 @@ Examples:
   app.add_option("--to", command.to, "Write spirv or ir (default: by OUTPUT's extension)")->type_name("FORMAT");
   app.add_option("--spirv-version", command.spirv_version, "Write SPIR-V 1.0 to 1.6 (default: as the input)")
       ->type_name("1.N");
+  app.add_option("--bind", command.bindings, "Place a DXBC register, or its class: t3=0:7, s=1:0")
+      ->type_name("REG=SET:BINDING")
+      ->allow_extra_args(false);
+  app.add_flag("--flush-denormals", command.flush_denormals, "For DXBC, ask the device to flush 32-bit denormals");
   DeclareInputs(app, command.inputs, command.threads);
   app.add_option("--repeat", command.repeat, "Do each compile N times, for profiling")
       ->type_name("N")

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <irpass/backends/spirv.h>
+#include <irpass/frontends/dxbc.h>
 #include <irpass/ir/result.h>
 #include <irpass/ir/shader.h>
 #include <irpass/passes/pipeline.h>
@@ -29,6 +30,7 @@ struct CompileOptions {
   bool optimize = false;  // after the pipeline
   SpirvOptions spirv{};
   RunOptions run{};
+  DxbcReadOptions dxbc_input{};
 };
 
 // Keeps its memory from one shader to the next, and nothing else: the same input and options always give the same
@@ -40,7 +42,7 @@ class Compiler {
 
   // The steps of Compile, for a caller that has work to do on shader() between them. After one fails, only Read may
   // follow.
-  Status Read(Bytes input);
+  Status Read(Bytes input, const DxbcReadOptions& dxbc_input = {});
   Status Transform(const CompileOptions& options);
   Result<Bytes> Write(const CompileOptions& options);
 

@@ -1,6 +1,7 @@
 // What a shader declares besides its code.
 #pragma once
 
+#include <irpass/ir/dxbc_origin.h>
 #include <irpass/ir/handles.h>
 #include <irpass/ir/type.h>
 #include <irpass/ir/vocabulary.h>
@@ -49,6 +50,7 @@ struct ModuleInfo {
   // What the source declared. Passes need not add to these: the SPIR-V writer works out what the code needs.
   std::vector<Capability> capabilities{};
   std::vector<std::string> extensions{};
+  std::optional<DxbcOrigin> dxbc{};
 };
 
 }  // namespace irpass

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "translator.h"
+
+namespace irpass::dxbc {
+
+// Builds the entry point's function from a whole program.
+void TranslateProgram(Translator& t, Decoder program);
+
+}  // namespace irpass::dxbc
