@@ -1,5 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(VKD3D REQUIRED IMPORTED_TARGET libvkd3d-shader)
 include(GoogleTest)
 
 # Optimizing test code would cost far more time than it saves.
@@ -12,7 +14,8 @@ add_library(irpass_test_support STATIC ${support_sources})
 irpass_set_options(irpass_test_support)
 target_include_directories(irpass_test_support PUBLIC .)
 target_compile_definitions(irpass_test_support PRIVATE IRPASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(irpass_test_support PUBLIC irpass::api GTest::gmock absl::strings absl::str_format)
+target_link_libraries(irpass_test_support PUBLIC irpass::api GTest::gmock absl::strings absl::str_format
+                      PRIVATE PkgConfig::VKD3D)
 
 # irpass_add_tests(AREA [library...]): the program AREA_tests, from the sources in and below tests/AREA.
 function(irpass_add_tests area)

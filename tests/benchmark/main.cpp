@@ -1,5 +1,7 @@
-// irpass_benchmark [--benchmark_...] FOLDER: times irpass and spirv-opt's library on the .spv files in and below a
-// folder. One iteration is every shader once, on one thread, from memory to memory.
+// irpass_benchmark [--benchmark_...] FOLDER: times irpass beside spirv-opt's and vkd3d's libraries, on the shaders in
+// and below a folder. One iteration is every shader once, on one thread, from memory to memory.
+#include "benchmark/dxbc_suite.h"
+#include "benchmark/suite.h"
 #include "support/files.h"
 #include "support/must.h"
 #include "support/spirv_tools.h"
@@ -59,37 +61,41 @@ class PassTimer final : public PassObserver {
   Clock::duration elapsed_{};
 };
 
-class Suite {
+class SpirvSuite {
  public:
   // Keeps the shaders that both programs can compile.
-  explicit Suite(const std::string& folder) {
+  explicit SpirvSuite(const std::string& folder) {
     size_t left_out = 0;
+    size_t total = 0;
     for (const std::string& name : ListFiles(folder)) {
       if (!name.ends_with(".spv")) continue;
       const std::string bytes = ReadFile(absl::StrFormat("%s/%s", folder, name));
       if (compiler_.Compile(AsBytes(bytes), {.optimize = true, .run = {.observer = &in_optimize_}}) &&
           RunSpirvOpt(AsWords(AsBytes(bytes)))) {
         shaders_.push_back(AsWords(AsBytes(bytes)));
-        bytes_ += static_cast<int64_t>(bytes.size());
+        total += bytes.size();
       } else {
         ++left_out;
       }
     }
-    if (shaders_.empty()) throw std::runtime_error("no .spv file in " + folder + " compiles with both programs");
+    if (shaders_.empty()) return;
     benchmark::AddCustomContext("shaders", absl::StrFormat("%d (%d bytes); %d left out, which one of the two refuses",
-                                                           shaders_.size(), bytes_, left_out));
+                                                           shaders_.size(), total, left_out));
     benchmark::AddCustomContext("spirv-opt", spvSoftwareVersionString());
   }
 
+  bool empty() const { return shaders_.empty(); }
+
   void Register() {
-    Add("irpass/read", [this](const Words& shader) { Must(compiler_.Read(AsBytes(shader))); });
+    RegisterOverAll("irpass/read", shaders_, [this](const Words& shader) { Must(compiler_.Read(AsBytes(shader))); });
     const PassRegistry registry;
     for (const Pass* pass : registry.passes()) {
       AddPart("irpass/pass/" + std::string(pass->name), [=, this](const Words& shader) { return Time(*pass, shader); });
     }
     AddPart("irpass/write", [this](const Words& shader) { return TimeWrite(shader); });
-    Add(kWhole, [this](const Words& shader) { Must(compiler_.Compile(AsBytes(shader), optimize_)); });
-    Add(kPeer, RunSpirvOpt);
+    RegisterOverAll(kWhole, shaders_,
+                    [this](const Words& shader) { Must(compiler_.Compile(AsBytes(shader), optimize_)); });
+    RegisterOverAll(kPeer, shaders_, RunSpirvOpt);
   }
 
  private:
@@ -110,15 +116,6 @@ class Suite {
     return Clock::now() - start;
   }
 
-  void Add(const std::string& name, const std::function<void(const Words&)>& work) {
-    benchmark::RegisterBenchmark(name.c_str(), [=, this](benchmark::State& state) {
-      while (state.KeepRunning()) {
-        for (const Words& shader : shaders_) work(shader);
-      }
-      state.SetBytesProcessed(state.iterations() * bytes_);
-    })->Unit(benchmark::kMillisecond);
-  }
-
   // For work that times a part of itself. The iterations are fixed, or a part that takes no time would never end.
   void AddPart(const std::string& name, const std::function<Clock::duration(const Words&)>& work) {
     const auto run = [=, this](benchmark::State& state) {
@@ -135,10 +132,9 @@ class Suite {
   Compiler compiler_;
   PassTimer in_optimize_{nullptr};
   std::vector<Words> shaders_;
-  int64_t bytes_ = 0;
 };
 
-// Ends the table with the ratio of the two programs' best CPU times.
+// Ends the table with the ratios of the programs' best CPU times.
 class RatioReporter final : public benchmark::ConsoleReporter {
  public:
   RatioReporter() : ConsoleReporter(OO_None) {}
@@ -153,12 +149,17 @@ class RatioReporter final : public benchmark::ConsoleReporter {
   }
 
   void Finalize() override {
-    if (!best_.contains(kWhole) || !best_.contains(kPeer)) return;
-    GetOutputStream() << absl::StrFormat("\nirpass -O is %.1f times as fast as spirv-opt -O\n",
-                                         best_[kPeer] / best_[kWhole]);
+    PrintRatio(kWhole, kPeer, "spirv-opt -O");
+    PrintRatio(DxbcSuite::kWhole, DxbcSuite::kPeer, "vkd3d, which does not optimize");
   }
 
  private:
+  void PrintRatio(const std::string& ours, const std::string& theirs, const std::string& peer) {
+    if (!best_.contains(ours) || !best_.contains(theirs)) return;
+    GetOutputStream() << absl::StrFormat("\nirpass -O is %.2f times as fast as %s\n", best_[theirs] / best_[ours],
+                                         peer);
+  }
+
   std::map<std::string, double> best_;
 };
 
@@ -171,8 +172,12 @@ int main(int argc, char** argv) try {
     absl::FPrintF(stderr, "Usage: irpass_benchmark [--benchmark_filter=REGEX] [--benchmark_repetitions=N] FOLDER\n");
     return 2;
   }
-  irpass::test::Suite suite(argv[1]);
-  suite.Register();
+  irpass::test::DxbcSuite dxbc(argv[1]);
+  irpass::test::SpirvSuite spirv(argv[1]);
+  if (spirv.empty() && dxbc.empty())
+    throw std::runtime_error("the folder has no shader that irpass and a peer compile");
+  if (!spirv.empty()) spirv.Register();
+  if (!dxbc.empty()) dxbc.Register();
   irpass::test::RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   benchmark::Shutdown();
