@@ -94,17 +94,20 @@ void SignatureBuilder::Observe(const dxbc::Instruction& instruction, const Eleme
     const size_t digits = overrides.semantic.find_last_not_of("0123456789") + 1;
     element.name = names_.emplace_back(overrides.semantic.substr(0, digits));
     element.semantic_index = std::stoul("0" + overrides.semantic.substr(digits));
+    const auto* known = std::ranges::find(kSystemElements, element.name, &SignatureElement::name);
+    if (known != kSystemElements.end()) element.system_value = known->system_value;
   }
 
   // Each phase of a hull shader declares its registers again. Two declarations in one register are two elements.
   std::vector<SignatureElement>& elements = elements_.at(Raw(*kind));
   for (SignatureElement& other : elements) {
-    if (other.stream != element.stream || other.name != element.name) continue;
+    if (other.stream != element.stream) continue;
     if (other.register_index == element.register_index && (other.mask & element.mask) != 0) {
       other.mask |= element.mask;
       return;
     }
-    if (other.semantic_index == element.semantic_index) element.semantic_index += element.name == "TEXCOORD" ? 32 : 1;
+    if (other.name == element.name && other.semantic_index == element.semantic_index)
+      element.semantic_index += element.name == "TEXCOORD" ? 32 : 1;
   }
   elements.push_back(element);
 }

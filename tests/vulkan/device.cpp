@@ -1,6 +1,9 @@
 #include "vulkan/device.h"
 
+#include "support/vkd3d.h"
+
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <stdexcept>
 #include <string>
@@ -94,7 +97,8 @@ Job::Memory Job::Allocate(const VkMemoryRequirements& requirements) {
 Buffer Job::AddBuffer(std::span<const uint32_t> contents) {
   auto info = Blank<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
   info.size = contents.size_bytes();
-  info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+  info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+               VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
   VkBuffer buffer = Create(vkCreateBuffer, vkDestroyBuffer, info);
   VkMemoryRequirements requirements{};
   vkGetBufferMemoryRequirements(device_, buffer, &requirements);
@@ -152,7 +156,7 @@ VkPipelineShaderStageCreateInfo Job::AddStage(VkShaderStageFlagBits stage, std::
   return info;
 }
 
-VkPipelineLayout Job::Bind(VkPipelineBindPoint point, std::span<const Buffer> buffers) {
+VkPipelineLayout Job::Bind(VkPipelineBindPoint point, std::span<const Buffer> buffers, const Buffer& constants) {
   constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   std::vector<VkDescriptorBufferInfo> contents;
@@ -160,15 +164,19 @@ VkPipelineLayout Job::Bind(VkPipelineBindPoint point, std::span<const Buffer> bu
     bindings.push_back({CountOf(bindings), kType, 1, VK_SHADER_STAGE_ALL, nullptr});
     contents.push_back({buffer.handle, 0, VK_WHOLE_SIZE});
   }
+  bindings.push_back({kConstantsBinding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL, nullptr});
+  contents.push_back({constants.handle, 0, VK_WHOLE_SIZE});
   auto set_info = Blank<VkDescriptorSetLayoutCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO);
   set_info.bindingCount = CountOf(bindings);
   set_info.pBindings = bindings.data();
   VkDescriptorSetLayout set_layout = Create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, set_info);
 
-  const VkDescriptorPoolSize pool_size{kType, CountOf(buffers)};
+  const std::array<VkDescriptorPoolSize, 2> pool_sizes = {
+      {{kType, CountOf(buffers)}, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}}};
   auto pool = Blank<VkDescriptorPoolCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO);
-  pool.maxSets = pool.poolSizeCount = 1;
-  pool.pPoolSizes = &pool_size;
+  pool.maxSets = 1;
+  pool.poolSizeCount = CountOf(pool_sizes);
+  pool.pPoolSizes = pool_sizes.data();
   auto allocation = Blank<VkDescriptorSetAllocateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO);
   allocation.descriptorPool = Create(vkCreateDescriptorPool, vkDestroyDescriptorPool, pool);
   allocation.descriptorSetCount = 1;
@@ -176,10 +184,13 @@ VkPipelineLayout Job::Bind(VkPipelineBindPoint point, std::span<const Buffer> bu
 
   auto write = Blank<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
   Check(vkAllocateDescriptorSets(device_, &allocation, &write.dstSet));
-  write.descriptorCount = CountOf(contents);
-  write.descriptorType = kType;
-  write.pBufferInfo = contents.data();
-  vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+  write.descriptorCount = 1;
+  for (size_t at = 0; at < bindings.size(); ++at) {
+    write.dstBinding = bindings[at].binding;
+    write.descriptorType = bindings[at].descriptorType;
+    write.pBufferInfo = &contents[at];
+    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+  }
 
   auto info = Blank<VkPipelineLayoutCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO);
   info.setLayoutCount = 1;

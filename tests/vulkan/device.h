@@ -94,8 +94,8 @@ class Job {
   Buffer AddBuffer(std::span<const uint32_t> contents);
   Target AddTarget(VkExtent2D size);
   VkPipelineShaderStageCreateInfo AddStage(VkShaderStageFlagBits stage, std::span<const uint32_t> spirv);
-  // As storage buffers at bindings 0 and up of set 0.
-  VkPipelineLayout Bind(VkPipelineBindPoint point, std::span<const Buffer> buffers);
+  // As storage buffers at bindings 0 and up of set 0, and a uniform buffer at kConstantsBinding.
+  VkPipelineLayout Bind(VkPipelineBindPoint point, std::span<const Buffer> buffers, const Buffer& constants);
   // Returns when the host can read the results.
   void Finish();
 

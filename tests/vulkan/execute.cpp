@@ -43,14 +43,25 @@ VkPipelineColorBlendAttachmentState BlendState(const std::optional<Blend>& blend
 }
 
 VkPipeline CreatePipeline(Job& job, const Draw& draw, VkPipelineLayout layout) {
-  std::vector stages = {job.AddStage(VK_SHADER_STAGE_VERTEX_BIT, draw.vertex)};
-  if (!draw.fragment.empty()) stages.push_back(job.AddStage(VK_SHADER_STAGE_FRAGMENT_BIT, draw.fragment));
+  std::vector<VkPipelineShaderStageCreateInfo> stages;
+  const auto add_stage = [&](VkShaderStageFlagBits stage, const Words& spirv) {
+    if (!spirv.empty()) stages.push_back(job.AddStage(stage, spirv));
+  };
+  add_stage(VK_SHADER_STAGE_VERTEX_BIT, draw.vertex);
+  add_stage(VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, draw.tessellation_control);
+  add_stage(VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, draw.tessellation_evaluation);
+  add_stage(VK_SHADER_STAGE_GEOMETRY_BIT, draw.geometry);
+  add_stage(VK_SHADER_STAGE_FRAGMENT_BIT, draw.fragment);
 
   const VertexInput vertex_input(job, draw.attributes);
   const VkPipelineVertexInputStateCreateInfo input = vertex_input.State();
   auto assembly =
       Blank<VkPipelineInputAssemblyStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO);
-  assembly.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+  assembly.topology =
+      draw.tessellation_control.empty() ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST : VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+  auto patches =
+      Blank<VkPipelineTessellationStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO);
+  patches.patchControlPoints = 3;
 
   const VkViewport viewport{0, 0, static_cast<float>(draw.size.width), static_cast<float>(draw.size.height), 0, 1};
   const VkRect2D scissor{{}, draw.size};
@@ -81,6 +92,7 @@ VkPipeline CreatePipeline(Job& job, const Draw& draw, VkPipelineLayout layout) {
   info.pStages = stages.data();
   info.pVertexInputState = &input;
   info.pInputAssemblyState = &assembly;
+  info.pTessellationState = &patches;
   info.pViewportState = &view;
   info.pRasterizationState = &raster;
   info.pMultisampleState = &samples;
@@ -135,7 +147,8 @@ std::vector<Words> Execute(const Device& device, const Dispatch& dispatch) {
   auto info = Blank<VkComputePipelineCreateInfo>(VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);
   info.stage = job.AddStage(VK_SHADER_STAGE_COMPUTE_BIT, dispatch.shader);
   info.stage.pSpecializationInfo = &specialization;
-  info.layout = job.Bind(VK_PIPELINE_BIND_POINT_COMPUTE, bound.empty() ? buffers : bound);
+  info.layout =
+      job.Bind(VK_PIPELINE_BIND_POINT_COMPUTE, bound.empty() ? buffers : bound, job.AddBuffer(dispatch.constants));
   VkPipeline pipeline{};
   Check(vkCreateComputePipelines(job.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
   vkCmdBindPipeline(job.commands(), VK_PIPELINE_BIND_POINT_COMPUTE, job.Own(pipeline, vkDestroyPipeline));
@@ -151,10 +164,16 @@ std::vector<Words> Execute(const Device& device, const Dispatch& dispatch) {
 Drawn Execute(const Device& device, const Draw& draw) {
   Job job(device);
   const Buffer buffer = job.AddBuffer(draw.buffer);
-  VkPipelineLayout layout = job.Bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {&buffer, 1});
+  VkPipelineLayout layout = job.Bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {&buffer, 1}, buffer);
   vkCmdBindPipeline(job.commands(), VK_PIPELINE_BIND_POINT_GRAPHICS, CreatePipeline(job, draw, layout));
   const std::vector<Target> targets = BeginRendering(job, draw);
-  vkCmdDraw(job.commands(), draw.vertex_count, 1, 0, 0);
+  if (draw.indices.empty()) {
+    vkCmdDraw(job.commands(), draw.vertex_count, draw.instance_count, draw.first_vertex, draw.first_instance);
+  } else {
+    vkCmdBindIndexBuffer(job.commands(), job.AddBuffer(draw.indices).handle, 0, VK_INDEX_TYPE_UINT32);
+    vkCmdDrawIndexed(job.commands(), CountOf(draw.indices), draw.instance_count, 0,
+                     static_cast<int32_t>(draw.first_vertex), draw.first_instance);
+  }
   vkCmdEndRendering(job.commands());
   job.Finish();
 

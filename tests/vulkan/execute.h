@@ -19,6 +19,7 @@ struct Dispatch {
   std::vector<size_t> bindings{};  // the buffer at each, so that two may alias; by default, the buffers in order
   Words specialization{};          // for ids 0 and up
   uint32_t groups = 1;
+  Words constants = {0};  // a uniform buffer at kConstantsBinding
 };
 
 // Returns the buffers, as the shader left them.
@@ -39,12 +40,19 @@ struct Blend {
   VkBlendFactor destination;
 };
 
-// A list of triangles.
+// A list of triangles, or with tessellation of patches that have three points.
 struct Draw {
   Words vertex{};
+  Words tessellation_control{};
+  Words tessellation_evaluation{};
+  Words geometry{};
   Words fragment{};  // without one, nothing is rasterized
   std::vector<VertexAttribute> attributes{};
   uint32_t vertex_count = 3;
+  Words indices{};            // in place of the count
+  uint32_t first_vertex = 0;  // or what is added to the indices
+  uint32_t instance_count = 1;
+  uint32_t first_instance = 0;
   Words buffer = {0};  // at binding 0
   VkExtent2D size = {1, 1};
   uint32_t targets = 1;

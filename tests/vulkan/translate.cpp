@@ -3,12 +3,16 @@
 #include <irpass/compile.h>
 
 #include "support/must.h"
+#include "support/vkd3d.h"
 
 namespace irpass::test {
 
 Words Translate(std::span<const std::byte> input, std::string_view pipeline) {
   Compiler compiler;
-  const CompileOptions options{.pipeline = Must(Pipeline::Parse(pipeline)), .run = {.validate_each = true}};
+  CompileOptions options{.pipeline = Must(Pipeline::Parse(pipeline)), .run = {.validate_each = true}};
+  options.dxbc_input.bindings = {
+      {.register_class = RegisterClass::kUav},
+      {.register_class = RegisterClass::kConstantBuffer, .descriptor = {0, kConstantsBinding}}};
   Words output = AsWords(Must(compiler.Compile(input, options)));
   if (const std::string complaint = SpirvValComplaint(output); !complaint.empty()) throw std::runtime_error(complaint);
   return output;

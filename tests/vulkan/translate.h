@@ -9,7 +9,7 @@
 
 namespace irpass::test {
 
-// SPIR-V or text IR, through a pipeline, to SPIR-V. Throws unless each pass leaves valid IR and spirv-val accepts the
+// Any input, through a pipeline, to SPIR-V. Throws unless each pass leaves valid IR and spirv-val accepts the
 // result, since a driver may crash on anything else.
 Words Translate(std::span<const std::byte> input, std::string_view pipeline);
 
