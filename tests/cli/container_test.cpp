@@ -10,6 +10,7 @@ namespace {
 
 using namespace std::string_literals;
 using testing::AllOf;
+using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Parts = std::vector<std::pair<std::string, std::string>>;
@@ -116,6 +117,18 @@ TEST_F(CommandLine, DisassemblesOnlyDxbc) {
   EXPECT_THAT(Succeed({"dis", "a.dxbc"}), AllOf(HasSubstr("// Input signature:"), HasSubstr(kProgram)));
   EXPECT_THAT(Fail(1, {"dis", "b.dxil"}), HasSubstr("DXIL"));
   EXPECT_THAT(Fail(1, {"dis", "c.spv"}), HasSubstr("SPIR-V"));
+}
+
+TEST_F(CommandLine, DescribesDxbcWhateverItsChecksum) {
+  Put("good", AssembleDxbc(kProgram));
+  Put("bad", WithWrongChecksum(Get("good")));
+  EXPECT_THAT(
+      Succeed({"info", "good"}),
+      AllOf(HasSubstr("format: DXBC\nstage: pixel\nshader model: 5.0\nchecksum: valid\n"), HasSubstr("  SHEX  "),
+            HasSubstr("TEXCOORD1  float  register 1.xy"), HasSubstr("location 1  f32x2"),
+            ContainsRegex("set 0, binding 38 +uniform_buffer +b1"), ContainsRegex("binding 71 +sampled_image +t2")));
+  EXPECT_THAT(Succeed({"info", "--bind", "t=3:10", "bad"}),
+              AllOf(HasSubstr("checksum: wrong"), ContainsRegex("set 3, binding 12 +sampled_image")));
 }
 
 TEST_F(CommandLine, DescribesDxil) {

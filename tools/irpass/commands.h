@@ -44,6 +44,7 @@ struct InfoCommand {
   ExitStatus Run() const;
 
   std::vector<std::string> inputs;
+  std::vector<std::string> bindings;
   unsigned threads = 0;
 };
 

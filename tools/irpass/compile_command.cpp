@@ -2,6 +2,7 @@
 #include "batch.h"
 #include "commands.h"
 #include "files.h"
+#include "formats.h"
 #include "outputs.h"
 #include "step_times.h"
 
@@ -32,12 +33,9 @@ Result<CompileOptions> OptionsOf(const CompileCommand& command) {
     }
     options.spirv.minor_version = version.back() - '0';
   }
-  options.dxbc_input.flush_denormals = command.flush_denormals;
-  for (const std::string& text : command.bindings) {
-    const Result<BindingOverride> binding = BindingOverride::Parse(text);
-    if (!binding) return Error{"--bind: " + binding.error().message};
-    options.dxbc_input.bindings.push_back(*binding);
-  }
+  Result<std::vector<BindingOverride>> bindings = ParseBindings(command.bindings);
+  if (!bindings) return bindings.error();
+  options.dxbc_input = {.bindings = std::move(*bindings), .flush_denormals = command.flush_denormals};
   return options;
 }
 

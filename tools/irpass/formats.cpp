@@ -38,4 +38,14 @@ std::string_view ExtensionOf(Format format) {
   return std::ranges::find(kSpellings, format, &Spelling::format)->extension;
 }
 
+Result<std::vector<BindingOverride>> ParseBindings(std::span<const std::string> arguments) {
+  std::vector<BindingOverride> bindings;
+  for (const std::string& argument : arguments) {
+    const Result<BindingOverride> binding = BindingOverride::Parse(argument);
+    if (!binding) return Error{"--bind: " + binding.error().message};
+    bindings.push_back(*binding);
+  }
+  return bindings;
+}
+
 }  // namespace irpass::tool

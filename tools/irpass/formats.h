@@ -1,4 +1,4 @@
-// How formats are named on the command line and in file names.
+// How formats and their options are named on the command line and in file names.
 #pragma once
 
 #include <irpass/compile.h>
@@ -13,5 +13,8 @@ std::optional<Format> FormatNamed(std::string_view name);
 // By its extension, in either case.
 std::optional<Format> FormatOfPath(const std::filesystem::path& path);
 std::string_view ExtensionOf(Format format);
+
+// The arguments of --bind.
+Result<std::vector<BindingOverride>> ParseBindings(std::span<const std::string> arguments);
 
 }  // namespace irpass::tool

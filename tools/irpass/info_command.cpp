@@ -1,6 +1,7 @@
 // irpass info INPUT...
 #include "batch.h"
 #include "commands.h"
+#include "formats.h"
 
 #include <irpass/formats/dxbc/patch.h>
 #include <irpass/formats/dxbc/signature.h>
@@ -144,15 +145,15 @@ void AppendRequirements(std::string& text, const ModuleInfo& info) {
 }
 
 // What other input requires is known only once it has been written as SPIR-V.
-Status AppendTranslation(std::string& text, Compiler& compiler, Bytes bytes) {
-  const Result<Bytes> spirv = compiler.Compile(bytes, {});
+Status AppendTranslation(std::string& text, Compiler& compiler, Bytes bytes, const CompileOptions& options) {
+  const Result<Bytes> spirv = compiler.Compile(bytes, options);
   if (!spirv) return spirv.error();
   if (Status status = compiler.Read(*spirv); !status) return status;
   StrAppend(&text, "\ntranslated to: SPIR-V 1.", compiler.shader().info().spirv_minor_version, "\n");
   return {};
 }
 
-Status AppendInfo(std::string& text, Compiler& compiler, Bytes bytes) {
+Status AppendInfo(std::string& text, Compiler& compiler, Bytes bytes, const CompileOptions& options) {
   const Format format = DetectFormat(bytes);
   if (format == Format::kSpirv) {
     if (Status status = compiler.Read(bytes); !status) return status;
@@ -163,10 +164,10 @@ Status AppendInfo(std::string& text, Compiler& compiler, Bytes bytes) {
     if (Status status = AppendContainer(text, *container); !status || container->FindCode() == nullptr) return status;
     const Result<std::vector<std::byte>> with_checksum = container->Write();
     if (!with_checksum) return with_checksum.error();
-    if (Status status = AppendTranslation(text, compiler, *with_checksum); !status) return status;
+    if (Status status = AppendTranslation(text, compiler, *with_checksum, options); !status) return status;
   } else {
     std::string heading = "format: text IR\n";
-    if (Status status = AppendTranslation(heading, compiler, bytes); !status) return status;
+    if (Status status = AppendTranslation(heading, compiler, bytes, options); !status) return status;
     text += heading;
   }
   AppendReflection(text, compiler.shader());
@@ -177,12 +178,15 @@ Status AppendInfo(std::string& text, Compiler& compiler, Bytes bytes) {
 }  // namespace
 
 ExitStatus InfoCommand::Run() const {
+  Result<std::vector<BindingOverride>> overrides = ParseBindings(bindings);
+  if (!overrides) return BadUsage(overrides.error());
+  const CompileOptions options{.dxbc_input = {.bindings = std::move(*overrides)}};
   const Inputs found = FindInputs(inputs);
   return RunBatch(found, ThreadCount(found, threads), [&](const Job& job) {
     if (found.shaders.size() > 1) {
       job.out = StrCat(job.index != 0 ? "\n" : "", "file: ", Escape(found.shaders[job.index].path), "\n");
     }
-    return AppendInfo(job.out, job.compiler, job.bytes);
+    return AppendInfo(job.out, job.compiler, job.bytes, options);
   });
 }
 

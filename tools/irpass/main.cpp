@@ -22,6 +22,12 @@ void DeclareInputs(CLI::App& app, std::vector<std::string>& inputs, unsigned& th
       ->check(CLI::Range(1U, kMaxThreads).description(""));
 }
 
+void DeclareBindings(CLI::App& app, std::vector<std::string>& bindings) {
+  app.add_option("--bind", bindings, "Place a DXBC register, or its class: t3=0:7, s=1:0")
+      ->type_name("REG=SET:BINDING")
+      ->allow_extra_args(false);
+}
+
 void Declare(CLI::App& app, CompileCommand& command) {
   app.description("Reads shaders, runs passes on them and writes them.");
   app.footer(R"(Subcommands, each with its own --help:
@@ -44,9 +50,7 @@ Examples:
   app.add_option("--to", command.to, "Write spirv or ir (default: by OUTPUT's extension)")->type_name("FORMAT");
   app.add_option("--spirv-version", command.spirv_version, "Write SPIR-V 1.0 to 1.6 (default: as the input)")
       ->type_name("1.N");
-  app.add_option("--bind", command.bindings, "Place a DXBC register, or its class: t3=0:7, s=1:0")
-      ->type_name("REG=SET:BINDING")
-      ->allow_extra_args(false);
+  DeclareBindings(app, command.bindings);
   app.add_flag("--flush-denormals", command.flush_denormals, "For DXBC, ask the device to flush 32-bit denormals");
   DeclareInputs(app, command.inputs, command.threads);
   app.add_option("--repeat", command.repeat, "Do each compile N times, for profiling")
@@ -60,6 +64,7 @@ Examples:
 void Declare(CLI::App& app, InfoCommand& command) {
   app.description("Shows each shader's stage, version, interface, resources and required features.");
   app.footer("Example:\n  irpass info shader.dxbc");
+  DeclareBindings(app, command.bindings);
   DeclareInputs(app, command.inputs, command.threads);
 }
 
