@@ -22,6 +22,12 @@ Type NumberType(Op op, size_t index, Type other) {
   return letter == 't' ? other.scalar() : other;
 }
 
+// Whether an operand's type says nothing of the others'.
+bool HasOwnType(Op op, size_t index) {
+  const char letter = InfoOf(op).operands()[index];
+  return letter == 'i' || letter == 'n' || (op == Op::kSelect && index == 0);
+}
+
 class Application {
  public:
   Application(const RuleSet& set, Builder& b, const ConstantFolder& folder, Value root)
@@ -114,7 +120,7 @@ class Application {
     return folder_.Apply(node.op, result, std::span(operands).first(node.operand_count));
   }
 
-  // A number takes its type from the last other operand, or else from the result.
+  // A number takes its type from the last other operand that is no condition or count, or else from the result.
   Value Build(const Node& node, Type expected) {
     if (IsUntyped(node)) return shader_.Constant(expected, UntypedBits(node, expected));
     if (node.kind != Node::Kind::kOp) return state_.bound[node.variable];
@@ -125,7 +131,7 @@ class Application {
         const Node& operand = set_.node(node.operands[index]);
         if (IsUntyped(operand) != untyped) continue;
         operands[index] = Build(operand, untyped ? NumberType(node.op, index, typed) : expected);
-        if (!untyped && (node.op != Op::kSelect || index != 0)) typed = shader_.TypeOf(operands[index]);
+        if (!untyped && !HasOwnType(node.op, index)) typed = shader_.TypeOf(operands[index]);
       }
     }
     const Values used = Values(operands).first(node.operand_count);

@@ -88,6 +88,7 @@ class RuleTrial {
     for (const char letter : info.operands()) {
       Type wanted = AnyTypeFor(letter);
       if (letter == '*') wanted = type;
+      if (letter == 'i' && random_() % 2 == 0) wanted = wanted.WithBits(32);
       if (letter == 'T') wanted = shader_.TypeOf(operands[0]);
       if (letter == 't') wanted = shader_.TypeOf(operands[0]).scalar();
       operands.push_back(Build(set_.node(node.operands[operands.size()]), wanted));
