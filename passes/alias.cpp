@@ -38,14 +38,16 @@ bool PathsDiverge(const Shader& shader, Value a, Value b) {
 
 }  // namespace
 
+bool IsCoherent(const Shader& shader, Value root) {
+  return std::ranges::any_of(shader.View(shader.AttributesOf(root)), IsVolatile) ||
+         Has(shader.TraitsOf(shader.PointeeOf(root)), TypeTraits::kCoherent);
+}
+
 MemoryKind KindOfMemory(const Shader& shader, Value root) {
   const Storage storage = shader.StorageOf(root);
   // For an image, these describe its texels and not the handle.
   if (storage == Storage::kUniformConstant) return MemoryKind::kReadOnly;
-  if (std::ranges::any_of(shader.View(shader.AttributesOf(root)), IsVolatile) ||
-      Has(shader.TraitsOf(shader.PointeeOf(root)), TypeTraits::kCoherent)) {
-    return MemoryKind::kVolatile;
-  }
+  if (IsCoherent(shader, root)) return MemoryKind::kVolatile;
   const bool is_declared = shader.OpOf(root) == Op::kVariable;
   switch (storage) {
     case Storage::kInput:

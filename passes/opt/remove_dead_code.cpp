@@ -12,6 +12,16 @@ namespace {
 using LaneMask = uint8_t;
 constexpr LaneMask kWhole = 0xF;
 
+// A loop that only waits for another invocation's write must stay, and so must the read that it waits with.
+bool MayAwaitOthers(const Shader& shader, Value read) {
+  if (shader.OpOf(read) == Op::kImageRead) {
+    if (Has(shader.ImmediateOf<ImageOptions>(read), ImageOptions::kVolatile | ImageOptions::kVisible)) return true;
+    read = RootOf(shader, shader.Operand(read, 0));
+    if (shader.OpOf(read) != Op::kLoad) return true;
+  }
+  return shader.OpOf(read) == Op::kLoad && IsCoherent(shader, RootOf(shader, shader.Operand(read, 0)));
+}
+
 class DeadCodeRemover {
  public:
   explicit DeadCodeRemover(Shader& shader) : shader_(shader), notes_(shader), jumps_(shader), work_(shader.scratch()) {}
@@ -48,6 +58,7 @@ class DeadCodeRemover {
     Value arm;
     Value label;
     uint32_t param_count = 0;
+    Value end_of_loops;  // of the outermost loop that is open
     for (const Value value : shader_.Code()) {
       const Op op = shader_.OpOf(value);
       const Traits traits = shader_.TraitsOf(value);
@@ -56,6 +67,8 @@ class DeadCodeRemover {
       if (Has(traits, Traits::kStructural)) {
         label = value;
         param_count = 0;
+        if (op == Op::kLoop && !end_of_loops) end_of_loops = shader_.EndOf(value);
+        if (value == end_of_loops) end_of_loops = {};
         arm = op == Op::kEnd ? notes_[shader_.OpenerOf(value)].owner : value;
         // Removing a construct that nothing leaves would lead on to code that assumes so.
         if (op == Op::kEnd && !jumps_.Any(value)) Need(shader_.OpenerOf(value));
@@ -66,15 +79,18 @@ class DeadCodeRemover {
       } else if (op == Op::kJump) {
         jumps_.Add(value);
       } else if (Has(traits, Traits::kWrites) || (op == Op::kLoad && !IsPlainAccess(shader_, value))) {
-        const Value root =
-            op == Op::kStore && IsPlainAccess(shader_, value) ? RootOf(shader_, shader_.Operand(value, 0)) : Value();
-        if (IsUnobservable(root)) {
-          note.link = std::exchange(notes_[root].link, value.index());
-        } else {
-          Need(value);
-        }
+        NoteEffect(value);
+      } else if (end_of_loops && Has(traits, Traits::kReads) && MayAwaitOthers(shader_, value)) {
+        Need(value);
       }
     }
+  }
+
+  void NoteEffect(Value value) {
+    const bool is_plain_store = shader_.OpOf(value) == Op::kStore && IsPlainAccess(shader_, value);
+    const Value root = is_plain_store ? RootOf(shader_, shader_.Operand(value, 0)) : Value();
+    if (!IsUnobservable(root)) return Need(value);
+    notes_[value].link = std::exchange(notes_[root].link, value.index());
   }
 
   void Need(Value value, LaneMask lanes = kWhole) {
@@ -202,8 +218,7 @@ constexpr Pass passes::kRemoveDeadCode{
     .summary = "Removes the instructions, lanes, constructs and private variables that no effect depends on.",
     .details =
         "Inputs, outputs, resources and specialization constants stay, used or not. A loop without effects or results "
-        "is "
-        "assumed to end, if it has an exit.",
+        "is assumed to end, if it has an exit and reads no coherent or volatile memory.",
     .run = [](PassContext& context) -> PassResult { return DeadCodeRemover(context.shader()).Run(); },
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 // Instructions in all copies of one loop, and that unrolling may add to one shader.
 constexpr uint32_t kSmall = 64;
-constexpr uint32_t kLargestHinted = 32'768;
+constexpr uint32_t kLargestHinted = 2048;
 constexpr uint32_t kMaxGrowth = 500'000;
 
 // Runs a loop on its constant parameters, as far as one test depends on them.
@@ -175,7 +175,9 @@ constexpr std::array kPrerequisites = {&passes::kPromoteVariables};
 constexpr Pass passes::kUnrollLoops{
     .name = "unroll-loops",
     .summary = "Unrolls loops with a known number of rounds, if they are small or hinted.",
-    .details = "Small means 64 instructions in all rounds together, and a hint raises that to 32,768.",
+    .details =
+        "Small means 64 instructions in all rounds together, and a hint raises that to 2,048. A loop that stays keeps "
+        "its hint, for the driver.",
     .prerequisites = kPrerequisites,
     .run = UnrollLoops,
 };

@@ -18,6 +18,9 @@ inline Value RootOf(const Shader& shader, Value pointer) {
   return pointer;
 }
 
+// Whether it is declared to change unseen, or has a member that is.
+bool IsCoherent(const Shader& shader, Value root);
+
 MemoryKind KindOfMemory(const Shader& shader, Value root);
 
 bool MayAlias(const Shader& shader, Value a, Value b);
