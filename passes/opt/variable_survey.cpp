@@ -6,6 +6,16 @@
 #include <utility>
 
 namespace irpass {
+namespace {
+
+// SPIR-V has aggregates of logical pointers in memory, but not as values.
+bool MayHoldLogicalPointers(const Shader& shader, Type type) {
+  return Has(shader.TraitsOf(type), TypeTraits::kPointer) && shader.KindOf(type) != TypeKind::kPointer &&
+         (shader.info().Declares(Capability::kVariablePointers) ||
+          shader.info().Declares(Capability::kVariablePointersStorageBuffer));
+}
+
+}  // namespace
 
 VariableSurvey::VariableSurvey(Shader& shader)
     : shader_(shader),
@@ -45,8 +55,8 @@ void VariableSurvey::Declare(Value variable) {
       shader_.TypeOf(shader_.Operand(variable, 0)) == shader_.PointeeOf(variable).Signless() ||
       shader_.IsConstantOrUndef(shader_.Operand(variable, 0));
   numbers_[variable] = static_cast<uint32_t>(variables_.size());
-  variables_.push_back(
-      {.value = variable, .escapes = !has_plain_initializer, .live_from = position_, .declared_at = position_});
+  const bool escapes = !has_plain_initializer || MayHoldLogicalPointers(shader_, shader_.PointeeOf(variable));
+  variables_.push_back({.value = variable, .escapes = escapes, .live_from = position_, .declared_at = position_});
 }
 
 void VariableSurvey::NoteMarker(Value marker) {
