@@ -50,8 +50,8 @@ std::string DisassembleSpirv(std::span<const uint32_t> words) {
 }
 
 int SpirvToolsYear() {
-  const std::string version = OutputOf({"spirv-val", "--version"});  // "SPIRV-Tools v2023.1 ..."
-  return std::stoi(version.substr(version.find(" v") + 2));
+  const std::string version = OutputOf({"spirv-val", "--version"});  // "SPIRV-Tools v2023.1 ...", or without the v
+  return std::stoi(version.substr(version.find_first_of("0123456789")));
 }
 
 Words AsWords(std::span<const std::byte> bytes) {
