@@ -208,6 +208,8 @@ InstructionWriter::Form InstructionWriter::EncodeImageAccess(Value value, Words&
     options = Without(options, sign == Sign::kSigned ? ImageOptions::kSignExtend : ImageOptions::kZeroExtend);
   }
 
+  if (out_.features.minor_version() < 6) options = Without(options, ImageOptions::kNontemporal);
+
   uint32_t index = RequiredImageOperands(op, options);
   AppendOperands(value, 0, 2, std::nullopt, words);
   AppendOperands(value, 2, index, op == Op::kImageWrite ? std::optional(sign) : std::nullopt, words);
@@ -239,7 +241,13 @@ InstructionWriter::Form InstructionWriter::EncodeForeign(Value value, Words& wor
     words.push_back(shader_.IsGlobal(operand) ? out_.GlobalOperand(operand)
                                               : Use(operand, SignOf(shader_.TypeOf(operand))));
   }
-  return {FromForeign(ForeignOp(shader_.ImmediateOf(value)).opcode), SignOf(shader_.TypeOf(value))};
+  const Opcode opcode = FromForeign(ForeignOp(shader_.ImmediateOf(value)).opcode);
+  const bool broadcasts =
+      opcode == Opcode::kGroupNonUniformBroadcast || opcode == Opcode::kGroupNonUniformQuadBroadcast;
+  if (broadcasts && shader_.OperandCount(value) == 3 && !shader_.IsGlobal(shader_.Operand(value, 2))) {
+    out_.features.NeedVersion(5, "broadcasting from a lane that is not a constant");
+  }
+  return {opcode, SignOf(shader_.TypeOf(value))};
 }
 
 }  // namespace irpass::spirv

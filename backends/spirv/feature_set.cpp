@@ -10,6 +10,20 @@ using enum Capability;
 // The writer knows exactly when these are needed, so a host is not asked for them after a pass has removed the need.
 constexpr std::array kRecomputed = {kFloat16, kFloat64, kInt8, kInt16, kInt64, kStorageInputOutput16};
 
+// The grammar does not say which version an extension builds on.
+constexpr auto kExtensionVersions = std::to_array<std::pair<std::string_view, uint32_t>>({
+    {"SPV_KHR_vulkan_memory_model", 3},
+    {"SPV_QCOM_cooperative_matrix_conversion", 3},
+    {"SPV_EXT_mesh_shader", 4},
+    {"SPV_EXT_shader_invocation_reorder", 4},
+    {"SPV_KHR_workgroup_memory_explicit_layout", 4},
+    {"SPV_NV_cluster_acceleration_structure", 4},
+    {"SPV_NV_linear_swept_spheres", 4},
+    {"SPV_NV_shader_invocation_reorder", 4},
+    {"SPV_QCOM_image_processing", 4},
+    {"SPV_QCOM_image_processing2", 4},
+});
+
 template <class Range, class T>
 bool Contains(const Range& range, const T& value) {
   return std::ranges::find(range, value) != std::end(range);
@@ -26,6 +40,8 @@ Features::Features(const ModuleInfo& source, uint32_t minor_version) : source_(s
 }
 
 bool Features::Has(Capability capability) const { return Contains(available_, capability); }
+
+bool Features::HasExtension(std::string_view name) const { return Contains(extensions_, name); }
 
 void Features::Need(Capability capability) {
   if (Contains(declared_, capability) || (Has(capability) && !source_.Declares(capability))) return;
@@ -58,7 +74,13 @@ void Features::NeedOneOf(const Requirement& requirement) {
 }
 
 void Features::NeedExtension(std::string_view name) {
-  if (!Contains(extensions_, name)) extensions_.push_back(name);
+  if (HasExtension(name)) return;
+  extensions_.push_back(name);
+  // Drivers took the source as it was.
+  if (minor_version_ >= source_.spirv_minor_version && Contains(source_.extensions, name)) return;
+  for (const auto& [extension, minor_version] : kExtensionVersions) {
+    if (extension == name) NeedVersion(minor_version, name);
+  }
 }
 
 void Features::NeedVersion(uint32_t minor_version, std::string_view what) {
@@ -78,7 +100,7 @@ void Features::NeedVersion(const Requirement& requirement, std::string_view what
   }
   for (size_t start = 0; start < choices.size();) {
     const size_t stop = std::min(choices.find(' ', start), choices.size());
-    if (Contains(extensions_, choices.substr(start, stop - start))) return;
+    if (HasExtension(choices.substr(start, stop - start))) return;
     start = stop + 1;
   }
   NeedExtension(choices.substr(0, choices.find(' ')));

@@ -18,6 +18,7 @@ class Features {
 
   uint32_t minor_version() const { return minor_version_; }
   bool Has(Capability capability) const;
+  bool HasExtension(std::string_view name) const;
   // Why the target version will not do, if so.
   const std::optional<std::string>& shortfall() const { return shortfall_; }
 

@@ -110,6 +110,9 @@ Id InstructionWriter::Emit(Value value, Section& section) {
       if (form.opcode == Opcode::kExtInst || form.opcode == Opcode::kBitcast) {
         out_.Fail("SPIR-V cannot compute `" + std::string(InfoOf(op).name) + "` on specialization constants");
       }
+      if (op == Op::kUConvert && !out_.features.HasExtension("SPV_AMD_gpu_shader_int16")) {
+        out_.features.NeedVersion(4, "`uconvert` on specialization constants");
+      }
       words[--first] = Raw(std::exchange(form.opcode, Opcode::kSpecConstantOp));
     }
   }
@@ -179,6 +182,11 @@ void InstructionWriter::WriteVariable(Value variable, Section& section, bool wit
     }
   }
   const Id type = out_.TypeId(shader_.TypeOf(variable));
+  const bool is_local = storage == Storage::kFunction || storage == Storage::kPrivate;
+  if (is_local && out_.features.minor_version() < 4) {
+    // There, only resources may make this promise.
+    shader_.SetAttributes(variable, shader_.Without(shader_.AttributesOf(variable), Decoration::kNonWritable));
+  }
   const Id id = Define(variable, Sign::kUnsigned);
   if (initial != 0 && with_initializer) {
     section.Add(Opcode::kVariable, type, id, Raw(out_.WrittenStorage(storage)), initial);
@@ -186,9 +194,7 @@ void InstructionWriter::WriteVariable(Value variable, Section& section, bool wit
     section.Add(Opcode::kVariable, type, id, Raw(out_.WrittenStorage(storage)));
     if (initial != 0) code_.Add(Opcode::kStore, id, initial);
   }
-  if (pointee.IsPrimitive() && (storage == Storage::kFunction || storage == Storage::kPrivate)) {
-    out_.features.UseScalar(pointee, true);
-  }
+  if (pointee.IsPrimitive() && is_local) out_.features.UseScalar(pointee, true);
   if (shader_.KindOf(pointee) == TypeKind::kArray && shader_.Describe(pointee).count == 0 &&
       !shader_.Describe(pointee).length) {
     out_.features.Suggest(Capability::kRuntimeDescriptorArray);

@@ -27,6 +27,9 @@ Id Output::DeclareType(Type type) {
                   Raw(image.usage), Raw(image.format)});
   } else if (info.kind == TypeKind::kSampledImage) {
     opcode = Opcode::kTypeSampledImage;
+    if (features.minor_version() >= 6 && shader.Describe(info.element).image.dim == Dim::kBuffer) {
+      Fail("a sampled image of a buffer needs SPIR-V 1.5 or older");
+    }
   } else if (info.kind == TypeKind::kForeign) {
     features.Use(opcode = FromForeign(info.opcode));
     for (size_t index = 0; index < info.operands.size; ++index) {

@@ -69,7 +69,17 @@ class Writer {
     }
   }
 
+  // The type of a workgroup's cooperative matrix must follow the workgroup's size.
+  void WriteConstantSizes(const EntryPoint& entry) {
+    const Mode* size = entry.FindMode(ExecutionMode::kLocalSizeId);
+    for (size_t axis = 0; size != nullptr && axis < 3; ++axis) {
+      const Value value = shader_.Resolve(Value(size->arguments[axis]));
+      if (shader_.IsConstant(value)) instructions_.Use(value);
+    }
+  }
+
   void WriteGlobals() {
+    for (const EntryPoint& entry : shader_.entry_points()) WriteConstantSizes(entry);
     for (const Value global : shader_.Globals()) {
       if (shader_.OpOf(global) == Op::kVariable) {
         instructions_.WriteVariable(global, out_.globals, true);

@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace irpass::spirv {
+namespace {
+
+constexpr uint32_t kMaxDecorations = 64;
+
+}  // namespace
 
 bool Annotations::Read() {
   Module& m = module_;
@@ -97,7 +102,6 @@ void Annotations::ReadDecoration(uint32_t member, uint32_t kind_index) {
 }
 
 void Annotations::CopyGroup(const Id& group, Id& target, uint32_t member) {
-  constexpr uint32_t kMaxGroupSize = 64;
   if (group.kind != Id::Kind::kDropped) return module_.Fail("the first operand is not a decoration group");
   if (member == kNoMember) {
     target.flags |= group.flags;
@@ -107,7 +111,7 @@ void Annotations::CopyGroup(const Id& group, Id& target, uint32_t member) {
   }
   uint32_t count = 0;
   for (uint32_t at = group.last_note; at != 0 && !module_.failed(); at = notes_[at].previous) {
-    if (++count > kMaxGroupSize) return module_.Fail("the group has more than 64 decorations");
+    if (++count > kMaxDecorations) return module_.Fail("the group has more than 64 decorations");
     Note note = notes_[at];
     note.member = member;
     if (!note.is_name) Add(target, note);
@@ -148,6 +152,12 @@ Annotations::Found Annotations::Take(const Id& id, std::span<Member> members) {
     const Note& note = notes_[at];
     const Attribute attribute = Resolve(note);
     AttributeList& list = note.member == kNoMember ? found.attributes : members[note.member].attributes;
+    // Groups may overlap, but a decoration must not be written twice.
+    if (std::ranges::count(module_.shader().View(list), attribute) != 0) continue;
+    if (list.size == kMaxDecorations) {
+      module_.Fail("it has more than 64 decorations");
+      break;
+    }
     const AttributeList added = module_.shader().AddAttributes({&attribute, 1});
     list = {list.empty() ? added.offset : list.offset, list.size + 1};
   }

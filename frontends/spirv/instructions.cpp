@@ -122,6 +122,7 @@ bool InstructionReader::ReadPlain(Op op, uint32_t first) {
     const auto is_foreign = [&](Value operand) { return IsForeign(shader_.TypeOf(operand)); };
     if (IsForeign(declared) || (!is_aggregate && std::ranges::any_of(operands_, is_foreign))) return false;
   }
+  if (op == Op::kSelect && !operands_.empty() && IsForeign(shader_.TypeOf(operands_[0]))) return false;
   if (op == Op::kConstruct && declared.IsDescribed() && shader_.Describe(declared).length) return false;
   if (!has_result) {
     m_.Emit({op, kVoid, operands_});
@@ -159,6 +160,10 @@ void InstructionReader::ReadExtended() {
 }
 
 void InstructionReader::ReadVariable() {
+  if (m_.IdAt(1).kind == Id::Kind::kDropped) {  // it holds void
+    m_.NewIdAt(2).kind = Id::Kind::kDropped;
+    return;
+  }
   const Type type = m_.TypeAt(1);
   if (shader_.KindOf(type) != TypeKind::kPointer) return m_.Fail("a variable's type must be a pointer");
   const bool is_local = shader_.Describe(type).storage == Storage::kFunction;

@@ -213,8 +213,12 @@ class Reader {
     for (EntryPoint& entry : shader_.entry_points()) {
       // A constant WorkgroupSize has already set the size, and takes precedence.
       const bool is_overridden = is_size && entry.FindMode(ExecutionMode::kLocalSize) != nullptr;
-      if (entry.function == function && !is_overridden && std::ranges::count(entry.modes, mode) == 0)
-        entry.modes.push_back(mode);
+      if (entry.function != function || is_overridden || std::ranges::count(entry.modes, mode) != 0) continue;
+      // With this mode the device chooses the size, and none may be given.
+      if (mode.kind == ExecutionMode::kTileShadingRateQCOM) {
+        std::erase_if(entry.modes, [](const Mode& other) { return other.kind == ExecutionMode::kLocalSize; });
+      }
+      entry.modes.push_back(mode);
     }
   }
 

@@ -92,8 +92,8 @@ std::optional<Type> ReadAnyType(Module& m, Annotations& annotations) {
     case Opcode::kTypeFloat:
       return m.size() > 3 ? ReadForeignType(m, annotations) : ReadScalar(m, ScalarKind::kFloat);
     case Opcode::kTypeVector:
-      if (m.Word(3) < 2) m.Fail("a vector needs at least two components");
-      if (m.TypeAt(2).IsScalar() && m.Word(3) <= kMaxLanes && !m.failed()) return m.TypeAt(2).WithLanes(m.Word(3));
+      if (m.Word(3) == 0) m.Fail("a vector needs components");
+      if (m.TypeAt(2).IsScalar() && m.Word(3) >= 2 && m.Word(3) <= kMaxLanes) return m.TypeAt(2).WithLanes(m.Word(3));
       return ReadForeignType(m, annotations);
     case Opcode::kTypeMatrix:
       if (!m.TypeAt(2).IsVector() || !m.TypeAt(2).IsFloat() || m.Word(3) < 2 || m.Word(3) > kMaxLanes) {
@@ -137,12 +137,13 @@ std::optional<Type> ReadAnyType(Module& m, Annotations& annotations) {
 
 bool ReadType(Module& module, Annotations& annotations) {
   Module& m = module;
-  // Functions carry their own signatures.
-  if (m.opcode() == Opcode::kTypeFunction) {
+  const bool is_pointer = m.opcode() == Opcode::kTypePointer;
+  if (is_pointer && m.IdAt(1).kind == Id::Kind::kType) return true;  // it was declared ahead
+  // Functions carry their own signatures. Some producers declare a pointer to every type, void included.
+  if (m.opcode() == Opcode::kTypeFunction || (is_pointer && m.IdAt(3).type.IsVoid())) {
     m.NewIdAt(1).kind = Id::Kind::kDropped;
     return true;
   }
-  if (m.opcode() == Opcode::kTypePointer && m.IdAt(1).kind == Id::Kind::kType) return true;  // it was declared ahead
   if (m.opcode() == Opcode::kTypeStruct) m.NewIdAt(1);  // before an earlier struct could be overwritten
   if (m.failed()) return true;
   const std::optional<Type> type = ReadAnyType(m, annotations);

@@ -237,6 +237,100 @@ TEST(Spirv, DeclaresWhatTheResultNeeds) {
 }
 
 // Whatever the reader lets through must be valid IR, and safe to optimize and write.
+TEST(Spirv, WritesOnceADecorationThatGroupsRepeat) {
+  const Words input = WithBody("OpStore %out %n  OpReturn",
+                               "OpDecorate %group Location 0  %group = OpDecorationGroup  OpGroupDecorate %group %in");
+  EXPECT_EQ(Translate(input, true), Translate(WithBody("OpStore %out %n  OpReturn"), true));
+}
+
+// A compute shader. The header has its capabilities, and the declarations start with its modes.
+Words WithDeclarations(const std::string& header, const std::string& declarations, const std::string& body = "") {
+  return AssembleSpirv(absl::StrCat("OpCapability Shader\n", header, R"(
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+  )",
+                                    declarations, R"(
+    %void = OpTypeVoid
+    %to_void = OpTypePointer Function %void
+    %signature = OpTypeFunction %void
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+  )",
+                                    body, "\nOpReturn  OpFunctionEnd"));
+}
+
+TEST(Spirv, IgnoresAPointerToVoid) {
+  EXPECT_THAT(Translate(WithDeclarations("", "OpExecutionMode %main LocalSize 1 1 1",
+                                         "%nothing = OpVariable %to_void Function"),
+                        false),
+              Not(HasSubstr("OpTypePointer")));
+}
+
+TEST(Spirv, KeepsTheSizeOutOfATileShader) {
+  if (SpirvToolsYear() < 2026) GTEST_SKIP() << "this assembler is too old";
+  const Words input = WithDeclarations(R"(OpCapability TileShadingQCOM  OpExtension "SPV_QCOM_tile_shading")", R"(
+    OpExecutionMode %main TileShadingRateQCOM 2 2 1
+    OpDecorate %size BuiltIn WorkgroupSize
+    %int = OpTypeInt 32 0
+    %int3 = OpTypeVector %int 3
+    %one = OpConstant %int 1
+    %size = OpConstantComposite %int3 %one %one %one)");
+  EXPECT_THAT(Translate(input, true), Not(HasSubstr("LocalSize")));
+}
+
+TEST(Spirv, CarriesVectorsOfAnyLength) {
+  if (SpirvToolsYear() < 2026) GTEST_SKIP() << "this assembler is too old";
+  const Words input = WithDeclarations(R"(OpCapability LongVectorEXT  OpExtension "SPV_EXT_long_vector")", R"(
+    OpExecutionMode %main LocalSize 1 1 1
+    %bool = OpTypeBool
+    %short = OpTypeVector %bool 1
+    %long = OpTypeVector %bool 5
+    %a = OpConstantNull %short
+    %b = OpConstantNull %long)",
+                                       "%c = OpSelect %short %a %a %a  %d = OpSelect %long %b %b %b");
+  EXPECT_THAT(Translate(input, false), AllOf(HasSubstr("OpSelect %v1bool"), HasSubstr("OpSelect %v5bool")));
+}
+
+TEST(Spirv, DefinesTheSizeBeforeAWorkgroupMatrix) {
+  if (SpirvToolsYear() < 2026) GTEST_SKIP() << "this compiler is too old";
+  const Words input = CompileGlsl("comp", R"(#version 450
+    #extension GL_KHR_cooperative_matrix : require
+    #extension GL_KHR_memory_scope_semantics : require
+    layout(local_size_x_id = 0) in;
+    coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseAccumulator> sum;
+    void main() { sum = sum + sum; })",
+                                  "vulkan1.3");
+  EXPECT_THAT(Translate(input, false), HasSubstr("LocalSizeId"));
+}
+
+TEST(Spirv, DropsOrRefusesWhatAVersionLacks) {
+  const auto in_version = [](uint32_t version, const std::string& text) {
+    Shader shader;
+    Must(Parse("spirv_version 1.5\n" + text, shader));
+    Words words;
+    const Status status = WriteSpirv(shader, {version}, words);
+    return status ? SpirvValComplaint(words) : status.error().message;
+  };
+  EXPECT_EQ(in_version(3, R"(
+    %table = var private i32 = 1 @non_writable
+    %texels = var uniform_constant image<f32, 2d, storage, rgba8> @set(0) @binding(0)
+    entry compute function {
+      %image = load image<f32, 2d, storage, rgba8> %texels
+      %texel = image_read f32x4 %image, i32x2 0 [nontemporal]
+    })"),
+            "");
+  EXPECT_THAT(in_version(2, "memory_model vulkan\nentry compute function {}"), HasSubstr("needs SPIR-V 1.3"));
+  EXPECT_THAT(in_version(3, "%a = spec i32 1\n%b = uconvert i64 %a\nentry compute function {}"),
+              HasSubstr("needs SPIR-V 1.4"));
+  EXPECT_THAT(in_version(4, R"(entry compute function {
+      %lane = iadd i32 1, 2
+      %x = spirv i32 GroupNonUniformBroadcast 3, 7, %lane [convergent]
+    })"),
+              HasSubstr("needs SPIR-V 1.5"));
+  EXPECT_THAT(in_version(6, "%t = var uniform_constant sampled_image<image<f32, buffer>>\nentry compute function {}"),
+              HasSubstr("1.5 or older"));
+}
+
 TEST(Spirv, SurvivesDamage) {
   std::mt19937 random(1);
   std::vector<Words> originals = {CompileGlsl("comp", kBufferShader)};
