@@ -56,7 +56,7 @@ void ControlFlow::CallInterface(const Instruction& instruction) {
   CloseSwitch();
 }
 
-// A class instance says which buffer, view or sampler it uses, so there is a case for each that is declared.
+// A class instance says which view or sampler it uses, so there is a case for each that is declared.
 void ControlFlow::Dispatch(Instruction& instruction, Operand& chosen) {
   llvm::SmallVector<uint32_t, 16> candidates;
   for (const Resource& resource : t_.resources.all()) {
@@ -65,22 +65,24 @@ void ControlFlow::Dispatch(Instruction& instruction, Operand& chosen) {
     if (resource.operand_type == chosen.type && suits) candidates.push_back(resource.id);
   }
   c_.Spend(t_.resources.all().size() + (kInstructionWork * candidates.size()));
+  if (candidates.empty()) c_.Fail("a view or sampler is chosen at run time, but none that suits is declared");
   const Operand original = chosen;
-  const bool has_choice = candidates.size() != 1;
-  if (has_choice) {
-    Open(c_.b.OpenSwitch(t_.operands.Index(chosen, 0)));
-    is_reachable_ = false;
-  }
+  Open(c_.b.OpenSwitch(t_.operands.Index(chosen, 0)));
+  is_reachable_ = false;
   chosen.relative[0] = nullptr;
   for (const uint32_t id : candidates) {
     if (c_.error) return;
     chosen.values[0] = id;
-    if (has_choice) StartCase(std::array{c_.shader.Int(id)});
+    StartCase(std::array{c_.shader.Int(id)});
     TranslateStraight(instruction);
-    if (has_choice) EndArm();
+    if (!c_.error) EndArm();
   }
   chosen = original;
-  if (has_choice && !c_.error) CloseSwitch();
+  if (c_.error) return;
+  // An empty slot reads as zeros.
+  StartCase({});
+  if (instruction.info().destination_count != 0) t_.operands.Write(instruction.operands[0], {{}, {}, {}, {}});
+  CloseSwitch();
 }
 
 }  // namespace irpass::dxbc

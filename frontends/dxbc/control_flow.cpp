@@ -78,14 +78,9 @@ void ControlFlow::Translate(Instruction& instruction, const Decoder& rest) {
     case OpcodeKind::kTest:
       return TranslateTest(instruction);
     case OpcodeKind::kDeclaration:
-      // Comments and the like may stand anywhere.
-      if (instruction.opcode == kCustomData || instruction.opcode == kDclTemps ||
-          instruction.opcode == kDclIndexableTemp) {
-        return TranslateDeclaration(t_, instruction);
-      }
-      [[fallthrough]];
+      return TranslateDeclaration(t_, instruction);
     case OpcodeKind::kPhase:
-      c_.Fail("a declaration follows an instruction");
+      c_.Fail("`hs_decls` follows an instruction");
       return;
     default:
       return TranslateStraight(instruction);
@@ -96,8 +91,8 @@ void ControlFlow::TranslateStraight(Instruction& instruction) {
   const OpcodeInfo& info = instruction.info();
   for (uint32_t index = 0; index < info.operand_count; ++index) {
     Operand& operand = instruction.operands[index];
-    if (operand.relative[0] != nullptr && operand.type >= OperandType::kSampler &&
-        operand.type <= OperandType::kConstantBuffer) [[unlikely]] {
+    if (operand.relative[0] != nullptr &&
+        (operand.type == OperandType::kSampler || operand.type == OperandType::kResource)) [[unlikely]] {
       return Dispatch(instruction, operand);
     }
   }

@@ -35,7 +35,7 @@ class ControlFlow {
   void TranslateFlow(const Instruction& instruction, const Decoder& rest);
   void TranslateTest(const Instruction& instruction);
   void TranslateStraight(Instruction& instruction);
-  // For model 5.0's registers that are chosen at run time.
+  // For model 5.0's views and samplers that are chosen at run time.
   void Dispatch(Instruction& instruction, Operand& chosen);
   bool SkipsUnreachable(const Instruction& instruction);
 

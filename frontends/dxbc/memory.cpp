@@ -9,7 +9,7 @@ using enum Opcode;
 // A word of a raw or structured buffer, or of shared memory.
 struct Address {
   Handle handle;
-  Value structure;  // none if it is raw
+  Value structure;  // none if the address counts from the start of the buffer
   Value word;
 };
 
@@ -30,10 +30,14 @@ Value PointerTo(Translator& t, const Address& address, uint32_t words_further) {
   const auto access = [&](std::initializer_list<Value> indices) {
     return t.operands.Access(address.handle, resource.variable, indices);
   };
-  if (resource.operand_type == OperandType::kSharedMemory) {
-    return address.structure ? access({address.structure, word}) : access({word});
+  Value structure = address.structure;
+  if (!structure && resource.dimension == Dimension::kStructuredBuffer) {
+    structure = t.c.b.UDiv(word, shader.Int(resource.structure_words));
+    word = t.c.b.UMod(word, shader.Int(resource.structure_words));
   }
-  return address.structure ? access({shader.Int(0), address.structure, word}) : access({shader.Int(0), word});
+  if (resource.operand_type == OperandType::kSharedMemory)
+    return structure ? access({structure, word}) : access({word});
+  return structure ? access({shader.Int(0), structure, word}) : access({shader.Int(0), word});
 }
 
 bool RequireWritable(Context& c, const Operand& operand) {
@@ -103,7 +107,7 @@ void TranslateMemory(Translator& t, const Instruction& instruction) {
   const Handle handle = t.operands.HandleOf(buffer);
   if (!handle || (stores && !RequireWritable(t.c, buffer))) return;
   const bool is_structured = info.operand_count - info.destination_count == 3;
-  if (handle.resource->dimension != (is_structured ? Dimension::kStructuredBuffer : Dimension::kRawBuffer)) {
+  if (is_structured ? handle.resource->dimension != Dimension::kStructuredBuffer : !handle.resource->IsWords()) {
     t.c.Fail(is_structured ? "the buffer is not declared as structured" : "the buffer is not declared as raw");
     return;
   }

@@ -3,6 +3,7 @@
 namespace irpass::dxbc {
 namespace {
 
+constexpr Type kRow = kF32.WithLanes(4);
 constexpr uint32_t kSignBit = 0x80000000;
 constexpr uint32_t kExponentBits = 0x7F800000;
 
@@ -123,12 +124,26 @@ RegisterLanes Operands::Fetch(const Operand& operand, uint32_t mask, Kind wanted
   }
 }
 
+// A class instance says which buffer holds it.
+RegisterLanes Operands::FetchFromChosenBuffer(const Operand& operand) {
+  const Value number = Index(operand, 0);
+  const Value row = Index(operand, 1);
+  LaneList chosen = {{}, {}, {}, {}};
+  for (const Resource& buffer : resources_.all()) {
+    c_.Spend(kInstructionWork / 4);
+    if (buffer.operand_type != OperandType::kConstantBuffer) continue;
+    const std::array indices = {c_.shader.Int(0), c_.b.UMin(row, c_.shader.Int(buffer.rows - 1))};
+    chosen = Choose(number, buffer.id, {c_.b.Load(c_.b.Access(buffer.variable, indices)), kRow}, chosen);
+  }
+  return chosen.padded();
+}
+
 RegisterLanes Operands::FetchConstant(const Operand& operand) {
+  if (operand.relative[0] != nullptr && !c_.version.AtLeast(5, 1)) return FetchFromChosenBuffer(operand);
   const Handle buffer = HandleOf(operand);
   if (!buffer) return {};
   const Value row = Index(operand, c_.version.AtLeast(5, 1) ? 2 : 1);
   if (c_.shader.OpOf(row) == Op::kConstant && c_.shader.BitsOf(row) >= buffer.resource->rows) return {};
-  constexpr Type kRow = kF32.WithLanes(4);
   return LaneList(c_.b.Load(kRow, Access(buffer, buffer.resource->variable, {c_.shader.Int(0), row})), kRow).padded();
 }
 

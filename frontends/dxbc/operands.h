@@ -68,6 +68,7 @@ class Operands {
   RegisterLanes Fetch(const Operand& operand, uint32_t mask, Kind wanted);
   RegisterLanes FetchInput(const Operand& operand, uint32_t mask);
   RegisterLanes FetchConstant(const Operand& operand);
+  RegisterLanes FetchFromChosenBuffer(const Operand& operand);
   uint32_t TempOf(const Operand& operand);
   // The registers that an index may name.
   std::pair<uint32_t, uint32_t> RangeOf(const Operand& operand, uint32_t position, Value index, uint32_t mask);

@@ -53,9 +53,9 @@ Resource* Resources::Add(const Instruction& declaration, OperandType type, uint3
     resource.first.space = declaration.words[words_before_space];
     resource.count = operand.values[2] == UINT32_MAX ? 0 : operand.values[2] - operand.values[1] + 1;
   }
-  if (!numbers_.try_emplace(KeyOf(operand), static_cast<uint32_t>(all_.size())).second) {
-    return refuse("the register is declared twice");
-  }
+  const auto [number, is_new] = numbers_.try_emplace(KeyOf(operand), static_cast<uint32_t>(all_.size()));
+  // A hull shader's phases may repeat a declaration.
+  if (!is_new) return all_[number->second].first == resource.first ? nullptr : refuse("two ranges have the same id");
   if (all_.empty()) all_.reserve(16);
   return &all_.emplace_back(resource);
 }
@@ -137,7 +137,8 @@ void Resources::DeclareView(const Instruction& declaration, OperandType type, st
   const bool is_raw = declaration.info().word_count == 0;
   const uint32_t stride = is_raw ? 4 : declaration.words[0];
   view->dimension = is_raw ? Dimension::kRawBuffer : Dimension::kStructuredBuffer;
-  view->type = BlockOf(StridedArray(is_raw ? kI32 : StridedArray(kI32, WordsPerStructure(stride), 4), 0, stride));
+  view->structure_words = WordsPerStructure(stride);
+  view->type = BlockOf(StridedArray(is_raw ? kI32 : StridedArray(kI32, view->structure_words, 4), 0, stride));
   view->variable = Bind(view->first, view->count, Storage::kStorageBuffer, view->type, attributes);
 }
 
@@ -177,7 +178,8 @@ void Resources::DeclareShared(const Instruction& declaration) {
     c_.Fail("shared memory must have between 4 and 32768 bytes");
   }
   memory->dimension = is_raw ? Dimension::kRawBuffer : Dimension::kStructuredBuffer;
-  memory->type = c_.shader.ArrayType(kI32, WordsPerStructure(declaration.words[0]));
+  memory->structure_words = WordsPerStructure(declaration.words[0]);
+  memory->type = c_.shader.ArrayType(kI32, memory->structure_words);
   if (!is_raw) memory->type = c_.shader.ArrayType(memory->type, count);
   memory->variable = c_.Declare(Storage::kWorkgroup, memory->type, "g" + std::to_string(memory->id));
 }

@@ -15,7 +15,8 @@ struct Resource {
   uint32_t count = 1;  // of registers; 0 if there is no limit
   Dimension dimension = Dimension::kUnknown;
   uint32_t rows = 0;  // of a constant buffer
-  Type type{};        // behind one register
+  uint32_t structure_words = 0;
+  Type type{};  // behind one register
   Value variable{};
   Value counter{};
 };
@@ -48,7 +49,7 @@ class Resources {
   void Finish();
 
  private:
-  // `words_before_space` counts those that the declaration has in model 5.1.
+  // Null if there is nothing more to declare. `words_before_space` counts those that the declaration has in model 5.1.
   Resource* Add(const Instruction& declaration, OperandType type, uint32_t words_before_space);
   Value Bind(const Register& source, uint32_t count, Storage storage, Type type, std::span<const Attribute> more = {});
   void DeclareConstantBuffer(const Instruction& declaration);

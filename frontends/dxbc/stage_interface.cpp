@@ -151,6 +151,10 @@ void StageInterface::DeclareOutput(const Operand& operand) {
   for (Port::Element& element : (first_output_ == kFirstOutput ? outputs_ : patch_constants_).elements()) {
     if (element.source.register_index != operand.values[0] || (element.mask() & DeclaredMask(operand)) == 0) continue;
     found = element.is_declared = true;
+    // Direct3D's points are one pixel wide, and Vulkan's have no size unless the shader gives one.
+    if (element.builtin == BuiltIn::kPosition && c_.Is(kVertex) && !point_size_) {
+      point_size_ = BuiltInVariable(BuiltIn::kPointSize, Storage::kOutput, kF32);
+    }
   }
   if (!found) FailNotInSignature("output", operand.values[0]);
 }
@@ -183,6 +187,7 @@ void StageInterface::StoreOutputs(uint32_t stream, Value vertex) {
       outputs_.Store(element, vertex, LanesOf(element, kFirstOutput), registers_);
     }
   }
+  if (point_size_) c_.b.Store(point_size_, c_.shader.Float(kF32, 1));
   for (const auto [type, variable] : single_outputs_) {
     const Value pointer = type == OperandType::kOutputCoverage ? c_.b.Access(variable, c_.shader.Int(0)) : variable;
     const Lane lane = registers_.Get(SingleRegister(type))[0];

@@ -59,6 +59,7 @@ class StageInterface {
   Port patch_constants_;
   uint32_t first_output_ = kFirstOutput;
   std::optional<uint32_t> max_factor_;
+  Value point_size_;
   llvm::SmallVector<Value, 4> builtins_;
   llvm::SmallVector<SingleOutput, 3> single_outputs_;
 };
