@@ -75,10 +75,10 @@ Reflection::Entry ReflectEntry(const Shader& shader, const EntryPoint& source) {
     if (shader.StorageOf(variable) == Storage::kOutput) AddVaryings(shader, variable, entry.outputs);
   }
   const auto order = [](const Reflection::Varying& it) {
-    return std::tuple(it.builtin, it.location, it.blend_source, it.component);
+    return std::tuple(it.builtin, it.location, it.blend_source, it.component, std::string_view(it.name));
   };
-  std::ranges::stable_sort(entry.inputs, {}, order);
-  std::ranges::stable_sort(entry.outputs, {}, order);
+  std::ranges::sort(entry.inputs, {}, order);
+  std::ranges::sort(entry.outputs, {}, order);
   return entry;
 }
 
@@ -135,8 +135,9 @@ Reflection Reflect(const Shader& shader) {
       reflection.resources.push_back(ReflectResource(shader, global));
     }
   }
-  std::ranges::stable_sort(reflection.resources, {}, [](const Reflection::Resource& it) {
-    return std::tuple(it.kind == ResourceKind::kPushConstants, it.set, it.binding);
+  std::ranges::sort(reflection.resources, {}, [](const Reflection::Resource& it) {
+    return std::tuple(it.kind == ResourceKind::kPushConstants, it.set, it.binding, std::string_view(it.name),
+                      it.type.index());
   });
   return reflection;
 }

@@ -115,9 +115,11 @@ void SignatureBuilder::Observe(const dxbc::Instruction& instruction, const Eleme
 void SignatureBuilder::AddTo(dxbc::Container& container) {
   if (version_.type == ProgramType::kHull && !has_control_point_phase_) elements_[1] = elements_[0];
   const bool has_patches = version_.type == ProgramType::kHull || version_.type == ProgramType::kDomain;
-  for (uint8_t kind = 0; kind < (has_patches ? 3 : 2); ++kind) {
-    std::ranges::stable_sort(elements_[kind], {},
-                             [](const SignatureElement& it) { return std::tuple(it.stream, it.register_index); });
+  const uint8_t kinds = has_patches ? 3 : 2;
+  for (uint8_t kind = 0; kind < kinds; ++kind) {
+    std::ranges::sort(elements_[kind], {}, [](const SignatureElement& it) {
+      return std::tuple(it.stream, it.register_index, it.mask, it.name);
+    });
     const dxbc::Tag tag = SignatureTag(SignatureKind{kind}, version_, elements_[kind]);
     parts_[kind] = WriteSignature(tag, elements_[kind]);
     container.Set(tag, parts_[kind]);
