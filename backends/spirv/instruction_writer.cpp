@@ -2,6 +2,18 @@
 #include "instruction_writer.h"
 
 namespace irpass::spirv {
+namespace {
+
+// A device widens a relaxed integer by the sign of its type, so one whose sign the writer chooses cannot be relaxed.
+Flags WrittenFlags(const Shader& shader, Value value) {
+  const Op op = shader.OpOf(value);
+  const bool has_declared_sign = op == Op::kLoad || op == Op::kSpecialization || op == Op::kForeign ||
+                                 InfoOf(op).immediate == ImmediateKind::kImage;
+  const bool may_relax = has_declared_sign || !shader.TypeOf(value).Signless().IsInt();
+  return may_relax ? shader.FlagsOf(value) : Without(shader.FlagsOf(value), Flags::kRelaxed);
+}
+
+}  // namespace
 
 InstructionWriter::InstructionWriter(Output& output, Section& code)
     : out_(output),
@@ -77,7 +89,7 @@ Id InstructionWriter::WriteOnDemand(Value value, Sign sign) {
   const Id id = out_.NewId();
   if (!reconverts) out_.features.UseScalar(type, true);
   code_.Add(reconverts ? Opcode::kSConvert : Opcode::kBitcast, type_id, id, source_id);
-  out_.DecorateFlags(id, shader_.FlagsOf(value));
+  out_.DecorateFlags(id, Without(shader_.FlagsOf(value), Flags::kRelaxed));
   out_.written[value].scope = open_arms_.back();
   return out_.written[value].ids[Raw(sign)] = id;
 }
@@ -87,7 +99,7 @@ Id InstructionWriter::Define(Value value, Sign sign) {
   Written& written = out_.written[value];
   written.natural = sign;
   written.ids[Raw(sign)] = id;
-  if (shader_.FlagsOf(value) != Flags::kNone) out_.DecorateFlags(id, shader_.FlagsOf(value));
+  if (shader_.FlagsOf(value) != Flags::kNone) out_.DecorateFlags(id, WrittenFlags(shader_, value));
   if (const Text name = shader_.NameOf(value); !name.empty()) out_.Name(id, name);
   if (const AttributeList attributes = shader_.AttributesOf(value); !attributes.empty()) out_.Decorate(id, attributes);
   return id;

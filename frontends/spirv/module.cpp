@@ -134,7 +134,7 @@ Value Module::BringIntoScope(Value value, uint32_t depth) {
     b.MoveAfter(value);
     b.Store(variable, type.IsSignedInt() ? b.Bitcast(type.Signless(), value) : value);
   }
-  const Flags flags = shader_.FlagsOf(value) & (Flags::kRelaxed | Flags::kNonUniform);
+  const Flags flags = shader_.FlagsOf(value) & Flags::kNonUniform;
   return AsDeclared(Emit(Op::kLoad, type.Signless(), {variable}, 0, flags), type);
 }
 

@@ -331,6 +331,14 @@ TEST(Spirv, DropsOrRefusesWhatAVersionLacks) {
               HasSubstr("1.5 or older"));
 }
 
+TEST(Spirv, NeverRelaxesAnIntegerInAnotherSign) {
+  const Words input = WithBody("%x = OpSNegate %int %two  %y = OpSelect %int %small %x %one  OpStore %out %y  OpReturn",
+                               "OpDecorate %y RelaxedPrecision  OpDecorate %in RelaxedPrecision");
+  const std::string output = Translate(input, true);
+  EXPECT_THAT(output, HasSubstr("RelaxedPrecision"));
+  EXPECT_EQ(output.find("RelaxedPrecision"), output.rfind("RelaxedPrecision")) << output;
+}
+
 TEST(Spirv, SurvivesDamage) {
   std::mt19937 random(1);
   std::vector<Words> originals = {CompileGlsl("comp", kBufferShader)};
