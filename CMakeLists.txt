@@ -22,6 +22,7 @@ add_subdirectory(formats/dxbc)
 add_subdirectory(formats/spirv)
 add_subdirectory(frontends/dxbc)
 add_subdirectory(frontends/spirv)
+add_subdirectory(backends/dxbc)
 add_subdirectory(backends/spirv)
 add_subdirectory(api)
 

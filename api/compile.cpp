@@ -55,7 +55,10 @@ Status Compiler::Transform(const CompileOptions& options) {
 }
 
 Result<Bytes> Compiler::Write(const CompileOptions& options) {
-  if (options.output == Format::kDxbc) return Error{"this version cannot write DXBC"};
+  if (options.output == Format::kDxbc) {
+    if (const Status status = WriteDxbc(shader_, options.dxbc, dxbc_); !status) return status.error();
+    return Bytes(dxbc_.container);
+  }
   if (options.output == Format::kText) return WriteText(shader_, words_);
   if (const Status status = WriteSpirv(shader_, options.spirv, words_); !status) return status.error();
   return std::as_bytes(std::span(words_));

@@ -115,8 +115,12 @@ class ArmWrapper {
 
 class ExitRelay {
  public:
-  explicit ExitRelay(Shader& shader)
-      : shader_(shader), depths_(shader), frames_(shader.scratch()), jumps_(1, Jump{}, shader.scratch()) {}
+  ExitRelay(Shader& shader, ExitRules rules)
+      : shader_(shader),
+        is_strict_(rules == ExitRules::kInnermostOnly),
+        depths_(shader),
+        frames_(shader.scratch()),
+        jumps_(1, Jump{}, shader.scratch()) {}
 
   bool Run() {
     for (const Value value : shader_.Code()) {
@@ -151,7 +155,8 @@ class ExitRelay {
   void Open(Value opener) {
     const auto depth = static_cast<uint32_t>(frames_.size());
     const Op op = shader_.OpOf(opener);
-    Frame frame{.is_body = op == Op::kBlock && Has(shader_.ImmediateOf<Hints>(opener), Hints::kLoopBody)};
+    Frame frame{.is_body =
+                    !is_strict_ && op == Op::kBlock && Has(shader_.ImmediateOf<Hints>(opener), Hints::kLoopBody)};
     if (depth != 0) {
       frame.loop = op == Op::kLoop ? depth : frames_.back().loop;
       frame.breakable = op == Op::kIf || frame.is_body ? frames_.back().breakable : depth;
@@ -165,7 +170,9 @@ class ExitRelay {
     const uint32_t depth = depths_[shader_.EndOf(label)];
     const Frame& here = frames_.back();
     uint32_t via = depth;
-    if (depth < here.loop) {
+    if (is_strict_ && depth < here.breakable) {
+      via = here.breakable;
+    } else if (depth < here.loop) {
       via = here.loop;
     } else if (depth < here.breakable && depth != here.loop && !frames_[depth].is_body) {
       via = here.breakable;
@@ -215,6 +222,7 @@ class ExitRelay {
   }
 
   Shader& shader_;
+  bool is_strict_;
   ValueMap<uint32_t> depths_;
   ScratchVector<Frame> frames_;
   ScratchVector<Jump> jumps_;
@@ -223,11 +231,11 @@ class ExitRelay {
 
 }  // namespace
 
-bool LegalizeExits(Shader& shader) {
+bool LegalizeExits(Shader& shader, ExitRules rules) {
   if (!shader.MayContain(Op::kJump)) return false;
   ArmWrapper wrapper(shader);
   const bool wrapped = wrapper.Run();
-  return (wrapper.saw_far_jump() && ExitRelay(shader).Run()) || wrapped;
+  return (wrapper.saw_far_jump() && ExitRelay(shader, rules).Run()) || wrapped;
 }
 
 constexpr Pass passes::kLegalizeExits{

@@ -8,12 +8,28 @@
 #include <string>
 #include <vector>
 
+namespace irpass {
+struct DxbcOptions;
+}  // namespace irpass
+
 namespace irpass::tool {
 
 enum class ExitStatus : uint8_t { kSuccess = 0, kShaderFailed = 1, kBadUsage = 2 };
 
 // Says what is wrong on standard error.
 ExitStatus BadUsage(const Error& error);
+
+struct DxbcFlags {
+  Result<DxbcOptions> Parse() const;
+
+  std::optional<std::string> model;
+  std::string entry_point;
+  std::vector<std::string> registers;
+  std::vector<std::string> specialization;
+  std::string tessellation;
+  bool zero_bases = false;
+  bool min_precision = false;
+};
 
 struct CompileCommand {
   ExitStatus Run() const;
@@ -26,6 +42,7 @@ struct CompileCommand {
   std::optional<std::string> spirv_version;
   std::vector<std::string> bindings;
   bool flush_denormals = false;
+  DxbcFlags dxbc;
   unsigned threads = 0;  // all cores
   unsigned repeat = 1;
   bool validate_each = false;

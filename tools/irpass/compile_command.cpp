@@ -36,6 +36,9 @@ Result<CompileOptions> OptionsOf(const CompileCommand& command) {
   Result<std::vector<BindingOverride>> bindings = ParseBindings(command.bindings);
   if (!bindings) return bindings.error();
   options.dxbc_input = {.bindings = std::move(*bindings), .flush_denormals = command.flush_denormals};
+  Result<DxbcOptions> dxbc = command.dxbc.Parse();
+  if (!dxbc) return dxbc.error();
+  options.dxbc = std::move(*dxbc);
   return options;
 }
 
@@ -117,6 +120,11 @@ ExitStatus CompileCommand::Run() const {
                    ? InstrumentedCompile(*this, input, job, times[job.thread]).Run(options)
                    : job.compiler.Compile(job.bytes, options);
       if (!result) return result.error();
+    }
+    if (options.output == Format::kDxbc) {
+      for (const std::string& notice : job.compiler.dxbc_output().notices) {
+        absl::StrAppend(&job.err, "irpass: ", absl::Utf8SafeCEscape(input.path), ": note: ", notice, "\n");
+      }
     }
     if (destination.path != kStandardStream) return WriteFile(destination.path, *result);
     if (found.shaders.size() > 1) job.out = Heading(input) + "\n";

@@ -28,6 +28,24 @@ void DeclareBindings(CLI::App& app, std::vector<std::string>& bindings) {
       ->allow_extra_args(false);
 }
 
+void Declare(CLI::Option_group& group, DxbcFlags& flags) {
+  group.add_option("--shader-model", flags.model, "4.0, 4.1, 5.0 or 5.1 (default: 5.0, or 5.1 if needed)")
+      ->type_name("N.N");
+  group.add_option("--entry", flags.entry_point, "The entry point, if there are several")->type_name("NAME");
+  group.add_option("--register", flags.registers, "Place a resource: 0:7=t3, 1:0=u0,space2, push=b1, host=b2")
+      ->type_name("SET:BINDING=REG")
+      ->allow_extra_args(false);
+  group.add_option("--specialize", flags.specialization, "Set a specialization constant: 3=-1, 4=0.5, 5=true")
+      ->type_name("ID=VALUE")
+      ->allow_extra_args(false);
+  group
+      .add_option("--tessellation", flags.tessellation,
+                  "What the shader leaves open, such as quad,fractional_odd,cw,16")
+      ->type_name("SETTINGS");
+  group.add_flag("--zero-bases", flags.zero_bases, "Promise that draws start at vertex and instance 0");
+  group.add_flag("--min-precision", flags.min_precision, "Write relaxed floats as min16float");
+}
+
 void Declare(CLI::App& app, CompileCommand& command) {
   app.description("Reads shaders, runs passes on them and writes them.");
   app.footer(R"(Subcommands, each with its own --help:
@@ -47,7 +65,7 @@ Examples:
       ->type_name("PIPELINE")
       ->allow_extra_args(false);
   app.add_option("-o,--output", command.output, "Write this file or folder (default: print)")->type_name("OUTPUT");
-  app.add_option("--to", command.to, "Write spirv or ir (default: by OUTPUT's extension)")->type_name("FORMAT");
+  app.add_option("--to", command.to, "Write spirv, dxbc or ir (default: by OUTPUT's extension)")->type_name("FORMAT");
   app.add_option("--spirv-version", command.spirv_version, "Write SPIR-V 1.0 to 1.6 (default: as the input)")
       ->type_name("1.N");
   DeclareBindings(app, command.bindings);
@@ -59,6 +77,7 @@ Examples:
   app.add_flag("--validate-each", command.validate_each, "Validate the IR after reading and after each pass");
   app.add_flag("--print-after-all", command.print_after_all, "Print the IR after each pass, on standard error");
   app.add_flag("--time-passes", command.time_passes, "Report the time of each step, on standard error");
+  Declare(*app.add_option_group("DXBC output"), command.dxbc);
 }
 
 void Declare(CLI::App& app, InfoCommand& command) {

@@ -14,8 +14,8 @@ namespace fs = std::filesystem;
 
 Result<std::vector<Output>> PlanStream(const std::string& path, std::optional<Format> format, const Inputs& inputs) {
   if (!format) format = path == kStandardStream ? Format::kText : FormatOfPath(path);
-  if (!format) return Error{absl::StrCat("the format of ", path, " is unclear: end it in .spv or .ir, or use --to")};
-  if (format == Format::kDxbc) return Error{"this version cannot write DXBC"};
+  if (!format)
+    return Error{absl::StrCat("the format of ", path, " is unclear: end it in .spv, .dxbc or .ir, or use --to")};
   if (format != Format::kText) {
     if (inputs.shaders.size() > 1) return Error{"several binaries cannot share standard output: use -o FOLDER"};
     if (IsTerminal(path)) return Error{"a binary is not written to a terminal: use -o FILE, or --to ir"};
@@ -49,7 +49,6 @@ void RefuseCollisions(const std::vector<Output>& outputs, Inputs& inputs) {
 }
 
 Result<std::vector<Output>> PlanFolder(const fs::path& folder, std::optional<Format> format, Inputs& inputs) {
-  if (format == Format::kDxbc) return Error{"this version cannot write DXBC"};
   std::error_code ignored;
   if (fs::exists(folder, ignored) && !fs::is_directory(folder, ignored)) {
     return Error{absl::StrCat("these inputs need a folder as their output, but ", folder.string(), " is not one")};
@@ -70,7 +69,7 @@ Result<std::vector<Output>> PlanFolder(const fs::path& folder, std::optional<For
 
 Result<std::vector<Output>> PlanOutputs(const CompileCommand& command, Inputs& inputs) {
   const std::optional<Format> format = command.to ? FormatNamed(*command.to) : std::nullopt;
-  if (command.to && !format) return Error{absl::StrCat("--to takes spirv or ir, not '", *command.to, "'")};
+  if (command.to && !format) return Error{absl::StrCat("--to takes spirv, dxbc or ir, not '", *command.to, "'")};
 
   const std::string path = command.output.value_or(std::string(kStandardStream));
   if (path.empty()) return Error{"the name of the output is empty"};

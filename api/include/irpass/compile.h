@@ -4,6 +4,7 @@
 //   const Result<Bytes> output = compiler.Compile(input, {.optimize = true});
 #pragma once
 
+#include <irpass/backends/dxbc.h>
 #include <irpass/backends/spirv.h>
 #include <irpass/frontends/dxbc.h>
 #include <irpass/ir/result.h>
@@ -31,6 +32,7 @@ struct CompileOptions {
   SpirvOptions spirv{};
   RunOptions run{};
   DxbcReadOptions dxbc_input{};
+  DxbcOptions dxbc{};
 };
 
 // Keeps its memory from one shader to the next, and nothing else: the same input and options always give the same
@@ -47,10 +49,13 @@ class Compiler {
   Result<Bytes> Write(const CompileOptions& options);
 
   Shader& shader() { return shader_; }
+  // The registers and notices that go with the latest DXBC. Writing that uses up shader().
+  const DxbcOutput& dxbc_output() const { return dxbc_; }
 
  private:
   Shader shader_;
   std::vector<uint32_t> words_;
+  DxbcOutput dxbc_;
 };
 
 }  // namespace irpass

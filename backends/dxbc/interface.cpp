@@ -1,0 +1,214 @@
+#include "interface.h"
+
+namespace irpass::dxbc {
+namespace {
+
+using enum ProgramType;
+
+// Tessellation factors come first, whatever the domain.
+constexpr uint32_t kFirstPatchRegister = 6;
+
+ComponentType ComponentTypeOf(Type type) {
+  if (type.IsSignedInt()) return ComponentType::kSint;
+  return type.IsFloat() && type.bits() == 32 ? ComponentType::kFloat : ComponentType::kUint;
+}
+
+bool IsPatch(const Shader& shader, Value variable) {
+  const auto says_so = [&](AttributeList attributes) {
+    const std::optional<uint32_t> builtin = shader.Find(attributes, Decoration::kBuiltIn);
+    return shader.Find(attributes, Decoration::kPatch) || builtin == Raw(BuiltIn::kTessLevelOuter) ||
+           builtin == Raw(BuiltIn::kTessLevelInner);
+  };
+  Type type = shader.PointeeOf(variable);
+  while (shader.KindOf(type) == TypeKind::kArray) type = shader.Describe(type).element;
+  const bool has_members = shader.KindOf(type) == TypeKind::kStruct && !shader.Members(type).empty();
+  return says_so(shader.AttributesOf(variable)) || (has_members && says_so(shader.Members(type)[0].attributes));
+}
+
+}  // namespace
+
+bool IsPerVertex(const Shader& shader, Stage stage, Value variable) {
+  const bool has_vertices =
+      stage == Stage::kTessellationControl || (shader.StorageOf(variable) == Storage::kInput &&
+                                               (stage == Stage::kGeometry || stage == Stage::kTessellationEvaluation));
+  return has_vertices && shader.KindOf(shader.PointeeOf(variable)) == TypeKind::kArray && !IsPatch(shader, variable);
+}
+
+Interface::Interface(Target& target) : target_(target) {
+  if (target.FromDxbc()) {
+    for (const DxbcOrigin::Part& original : target.shader.info().dxbc->parts) {
+      const Part part{MakeTag((original.tag + "    ")), std::as_bytes(std::span(original.data))};
+      const std::optional<SignatureKind> kind = SignatureKindOf(part.tag);
+      if (!kind) continue;
+      const Result<Signature> signature = Signature::Parse(part);
+      if (!signature) target.Fail("the original signature is damaged: " + signature.error().message);
+      for (uint32_t index = 0; signature && index < signature->size(); ++index)
+        elements(*kind).push_back({(*signature)[index]});
+    }
+  }
+  // Generated values go after the last location, so the variables that have locations are mapped first.
+  Layout layout(target.shader);
+  if (target.Is(kHull) || target.Is(kDomain)) RequireFactors(layout);
+  llvm::SmallVector<Port, 32> ports;
+  for (const Value variable : target.entry().variables) {
+    const Shader& shader = target.shader;
+    const bool is_interface =
+        shader.OpOf(variable) == Op::kVariable &&
+        (shader.StorageOf(variable) == Storage::kInput || shader.StorageOf(variable) == Storage::kOutput);
+    if (is_interface && !shader.Find(variable, Decoration::kBuiltIn))
+      Map(target.shader, layout, Phase::kMain, variable, ports);
+    ports.clear();
+  }
+  for (const Element& element : elements(SignatureKind::kOutput)) {
+    const uint32_t number = element.signature.register_index;
+    if (target.Is(kPixel) && number != SignatureElement::kNoRegister)
+      render_targets_ = std::max(render_targets_, number + 1);
+  }
+}
+
+void Interface::Map(Shader& shader, Layout& layout, Phase phase, Value variable, llvm::SmallVectorImpl<Port>& ports) {
+  const bool is_output = shader.StorageOf(variable) == Storage::kOutput;
+  const bool is_per_vertex = IsPerVertex(shader, target_.entry().stage, variable);
+  Cursor cursor{shader,
+                layout,
+                ports,
+                is_output ? SignatureKind::kOutput : SignatureKind::kInput,
+                is_output ? OperandType::kOutput : OperandType::kInput,
+                is_output};
+  if (!is_per_vertex && (target_.Is(kHull) ? is_output : target_.Is(kDomain) && !is_output)) {
+    cursor.kind = SignatureKind::kPatchConstant;
+    if (!is_output) cursor.type = OperandType::kPatchConstant;
+  } else if (is_per_vertex && (target_.Is(kDomain) || phase == Phase::kPatchConstant)) {
+    cursor.type = is_output ? OperandType::kOutputControlPoint : OperandType::kInputControlPoint;
+  }
+  const Type type = is_per_vertex ? shader.ElementType(shader.PointeeOf(variable), 0) : shader.PointeeOf(variable);
+  target_.Limit(layout.LaneCount(type), 128, "components in one input or output");
+  if (!target_.error) MapPart(cursor, type, shader.AttributesOf(variable));
+}
+
+void Interface::MapPart(Cursor& cursor, Type type, AttributeList attributes) {
+  const Shader& shader = cursor.shader;
+  Cursor inner = cursor;
+  std::optional<BuiltIn> builtin;
+  uint32_t blend_source = 0;
+  for (const Attribute& attribute : shader.View(attributes)) {
+    if (attribute.kind == Decoration::kLocation) inner.location = attribute.argument;
+    if (attribute.kind == Decoration::kComponent) inner.component = attribute.argument;
+    if (attribute.kind == Decoration::kStream) inner.stream = attribute.argument % 4;
+    if (attribute.kind == Decoration::kIndex) blend_source = attribute.argument;
+    if (attribute.kind == Decoration::kBuiltIn) builtin = static_cast<BuiltIn>(attribute.argument);
+    inner.is_flat |= attribute.kind == Decoration::kFlat;
+    inner.is_centroid |= attribute.kind == Decoration::kCentroid;
+    inner.is_per_sample |= attribute.kind == Decoration::kSample;
+    inner.is_linear |= attribute.kind == Decoration::kNoPerspective;
+  }
+  inner.location += blend_source;
+
+  if (builtin) {
+    const uint32_t count = cursor.layout.LaneCount(type);
+    for (uint32_t lane = 0; lane < count; ++lane) cursor.ports.push_back(MapBuiltIn(inner, *builtin, lane, count));
+  } else if (type.IsPrimitive()) {
+    MapVector(inner, type);
+  } else if (cursor.layout.LaneCount(type) != 0) {
+    const bool is_struct = shader.KindOf(type) == TypeKind::kStruct;
+    for (uint32_t index = 0; index < cursor.layout.ElementCount(type); ++index) {
+      MapPart(inner, shader.ElementType(type, index),
+              is_struct ? shader.Members(type)[index].attributes : AttributeList{});
+    }
+  }
+  cursor.location = inner.location;
+}
+
+// The frontend puts each stream's locations, and those of patch constants, after the ones before.
+uint32_t Interface::OriginalRegister(const Cursor& cursor) const {
+  const bool is_patch = cursor.kind == SignatureKind::kPatchConstant;
+  const SignatureKind earlier = is_patch && target_.Is(kDomain) ? SignatureKind::kInput : SignatureKind::kOutput;
+  std::array<uint32_t, 4> counts{};
+  for (const Element& element : elements_[Raw(earlier)]) {
+    const SignatureElement& other = element.signature;
+    if (other.register_index == SignatureElement::kNoRegister || (!is_patch && other.stream >= cursor.stream)) continue;
+    counts[other.stream % 4] = std::max(counts[other.stream % 4], other.register_index + 1);
+  }
+  return cursor.location - counts[0] - counts[1] - counts[2];
+}
+
+void Interface::MapVector(Cursor& cursor, Type type) {
+  const uint32_t lanes = cursor.layout.LaneCount(type);
+  const bool is_target = cursor.is_output && target_.Is(kPixel);
+  const bool is_attribute = !cursor.is_output && target_.Is(kVertex);
+  uint32_t first = is_target || is_attribute ? 0 : 1;
+  if (cursor.kind == SignatureKind::kPatchConstant) first = kFirstPatchRegister;
+  for (uint32_t lane = cursor.component; lane < cursor.component + lanes; ++lane) {
+    const uint32_t location = cursor.location + (lane / 4);
+    const uint32_t number = target_.FromDxbc() ? OriginalRegister(cursor) : first + location;
+    target_.Limit(uint64_t{number} + 1,
+                  is_target ? 8 : RegisterCount() * (target_.FromDxbc() && !target_.version.AtLeast(4, 1) ? 2 : 1),
+                  is_target ? "render targets" : "registers for inputs or outputs");
+    const SignatureElement element{.name = is_target ? "SV_Target" : "TEXCOORD",
+                                   .semantic_index = location,
+                                   .type = ComponentTypeOf(type),
+                                   .register_index = number,
+                                   .mask = static_cast<uint8_t>((2U << (lane % 4)) - 1),
+                                   .stream = cursor.stream};
+    cursor.ports.push_back(Claim(cursor, element, lane % 4, cursor.is_output && !is_target));
+  }
+  cursor.location += (cursor.component + lanes + 3) / 4;
+}
+
+Port Interface::Claim(const Cursor& cursor, const SignatureElement& element, uint32_t component, bool is_required) {
+  llvm::SmallVectorImpl<Element>& all = elements(cursor.kind);
+  Element* found = std::ranges::find_if(all, [&](const Element& other) {
+    const SignatureElement& it = other.signature;
+    if (it.register_index != element.register_index || it.stream != element.stream) return false;
+    return target_.FromDxbc() ? ((it.mask >> component) & 1) != 0 : it.system_value == element.system_value;
+  });
+  if (found == all.end()) {
+    if (target_.FromDxbc()) return {.role = Port::Role::kUnsupported};
+    found = &all.emplace_back(Element{.signature = element, .is_required = is_required});
+  }
+  if (!target_.FromDxbc()) found->signature.mask |= element.mask;
+
+  using enum Interpolation;
+  const bool is_linear = cursor.is_linear || element.system_value == SystemValue::kPosition;
+  found->interpolation = is_linear ? kNoPerspective : kLinear;
+  if (cursor.is_centroid) found->interpolation = is_linear ? kNoPerspectiveCentroid : kLinearCentroid;
+  if (cursor.is_per_sample) found->interpolation = is_linear ? kNoPerspectiveSample : kLinearSample;
+  if (cursor.is_flat || element.type != ComponentType::kFloat) found->interpolation = kConstant;
+  return {.role = Port::Role::kRegister,
+          .type = cursor.type,
+          .component = static_cast<uint8_t>(component),
+          .stream = static_cast<uint8_t>(element.stream),
+          .has_index = true,
+          .precision = found->signature.precision,
+          .register_index = element.register_index};
+}
+
+llvm::SmallVector<SignatureElement, 16> Interface::Finish(SignatureKind kind) {
+  const bool is_output = kind == SignatureKind::kOutput || (kind == SignatureKind::kPatchConstant && target_.Is(kHull));
+  llvm::SmallVector<SignatureElement, 16> result;
+  for (const Element& element : elements(kind)) {
+    // A domain shader lists all that its hull shader gives.
+    const bool is_listed = element.used != 0 || element.is_required ||
+                           (!is_output && target_.Is(kDomain) && element.signature.system_value == SystemValue::kNone);
+    if (!is_listed) continue;
+    result.push_back(element.signature);
+    result.back().usage = is_output ? ~element.used & 0xF : element.used;
+  }
+  std::ranges::sort(result, {}, [](const SignatureElement& it) {
+    return std::tuple(it.stream, it.register_index, it.mask, it.name);
+  });
+  for (size_t index = 1; index < result.size(); ++index) {
+    const SignatureElement& a = result[index - 1];
+    const SignatureElement& b = result[index];
+    const bool mixes =
+        a.system_value == SystemValue::kNone || b.system_value == SystemValue::kNone || (a.mask & b.mask) != 0;
+    if (a.stream == b.stream && a.register_index == b.register_index &&
+        a.register_index != SignatureElement::kNoRegister && mixes) {
+      target_.Fail("register " + std::to_string(a.register_index) + " is needed for both " + std::string(a.name) +
+                   " and " + std::string(b.name));
+    }
+  }
+  return result;
+}
+
+}  // namespace irpass::dxbc

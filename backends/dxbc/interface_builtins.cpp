@@ -1,0 +1,192 @@
+// Built-ins as system values. Those that pass between stages have the last registers, which locations do not reach.
+#include "interface.h"
+
+#include <bit>
+
+namespace irpass::dxbc {
+namespace {
+
+using enum ProgramType;
+using Role = Port::Role;
+
+Port Single(OperandType type, uint32_t lane = 0) {
+  return {.role = Role::kRegister, .type = type, .component = static_cast<uint8_t>(lane)};
+}
+Port Constant(uint32_t number) { return {.role = Role::kConstant, .number = number}; }
+Port Host(HostConstant first, uint32_t lane = 0) { return {.role = Role::kHost, .number = Raw(first) + lane}; }
+
+SignatureElement Integer(std::string_view name, SystemValue value, uint32_t number) {
+  return {.name = name, .system_value = value, .type = ComponentType::kUint, .register_index = number};
+}
+
+}  // namespace
+
+// `lane` counts through all elements with that system value, which is how it is found in an original signature.
+Port Interface::MapSystemValue(const Cursor& cursor, SignatureElement element, uint32_t component, uint32_t lane) {
+  element.stream = cursor.stream;
+  element.mask |= 1U << component;
+  if (!target_.FromDxbc()) return Claim(cursor, element, component, false);
+  for (const Element& other : elements(cursor.kind)) {
+    const SignatureElement& it = other.signature;
+    if (it.system_value != element.system_value || it.stream != element.stream) continue;
+    if (cursor.kind == SignatureKind::kPatchConstant && it.semantic_index != element.semantic_index) continue;
+    for (uint32_t at = 0; at < 4; ++at) {
+      const bool is_there = ((it.mask >> at) & 1) != 0;
+      if (is_there && (it.system_value == SystemValue::kPosition ? at == lane : lane-- == 0))
+        return Claim(cursor, it, at, false);
+    }
+  }
+  return {};
+}
+
+Port Interface::MapFactor(const Cursor& cursor, bool is_inner, uint32_t lane) {
+  using enum SystemValue;
+  const uint32_t edges = Raw(target_.domain) + 1;
+  if (lane >= (is_inner ? edges - 2 : edges)) return {};
+  SystemValue value = lane == 0 ? kLineDensityFactor : kLineDetailFactor;
+  if (target_.domain == TessDomain::kTriangle) value = is_inner ? kTriInsideFactor : kTriEdgeFactor;
+  if (target_.domain == TessDomain::kQuad) value = is_inner ? kQuadInsideFactor : kQuadEdgeFactor;
+  const SignatureElement element{.name = is_inner ? "SV_InsideTessFactor" : "SV_TessFactor",
+                                 .semantic_index = lane,
+                                 .system_value = value,
+                                 .register_index = (is_inner ? edges : 0) + lane,
+                                 .mask = 1};
+  return target_.FromDxbc() ? MapSystemValue(cursor, element, 0, 0) : Claim(cursor, element, 0, true);
+}
+
+void Interface::RequireFactors(Layout& layout) {
+  llvm::SmallVector<Port, 1> unused;
+  const Cursor cursor{target_.shader, layout, unused, SignatureKind::kPatchConstant, OperandType::kOutput, true};
+  for (uint32_t lane = 0; lane < 6; ++lane) MapFactor(cursor, lane >= 4, lane % 4);
+}
+
+Port Interface::MapPixelOutput(std::string_view name, OperandType type, ComponentType component_type) {
+  llvm::SmallVectorImpl<Element>& outputs = elements(SignatureKind::kOutput);
+  if (!target_.FromDxbc() && std::ranges::count(outputs, type, &Element::own_type) == 0) {
+    outputs.push_back({.signature = {.name = name,
+                                     .type = component_type,
+                                     .register_index = SignatureElement::kNoRegister,
+                                     .mask = 1},
+                       .own_type = type});
+  }
+  return Single(type);
+}
+
+Port Interface::MapVertexId(const Cursor& cursor, bool is_instance) {
+  uint32_t number = 0;
+  for (const Element& element : elements(SignatureKind::kInput)) {
+    if (element.signature.system_value == SystemValue::kNone)
+      number = std::max(number, element.signature.register_index + 1);
+  }
+  const SignatureElement element = is_instance ? Integer("SV_InstanceID", SystemValue::kInstanceId, number + 1)
+                                               : Integer("SV_VertexID", SystemValue::kVertexId, number);
+  Port port = MapSystemValue(cursor, element, 0, 0);
+  target_.Limit(port.register_index + 1, RegisterCount(), "registers for inputs");
+  if (!target_.options.zero_bases && port.role == Role::kRegister) {
+    port.role = Role::kPlusHost;
+    port.number = Raw(is_instance ? HostConstant::kBaseInstance : HostConstant::kBaseVertex);
+  }
+  return port;
+}
+
+// Clip distances fill two registers from the start, and cull distances from the end.
+Port Interface::MapDistance(const Cursor& cursor, bool culls, uint32_t lane, uint32_t lane_count) {
+  target_.Limit(lane_count, 8, "clip or cull distances");
+  const uint32_t slot = (culls ? 8 - lane_count + lane : lane) % 8;
+  const SignatureElement element{.name = culls ? "SV_CullDistance" : "SV_ClipDistance",
+                                 .semantic_index = slot / 4,
+                                 .system_value = culls ? SystemValue::kCullDistance : SystemValue::kClipDistance,
+                                 .register_index = RegisterCount() - 3 + (slot / 4)};
+  return MapSystemValue(cursor, element, slot % 4, lane);
+}
+
+Port Interface::MapBuiltIn(const Cursor& cursor, BuiltIn builtin, uint32_t lane, uint32_t lane_count) {
+  const uint32_t last = RegisterCount() - 1;
+  switch (builtin) {
+    case BuiltIn::kPosition:
+    case BuiltIn::kFragCoord: {
+      Port port = MapSystemValue(cursor, {.name = "SV_Position", .system_value = SystemValue::kPosition, .mask = 0xF},
+                                 lane % 4, lane);
+      if (builtin == BuiltIn::kFragCoord && lane == 3 && port.role == Role::kRegister) port.role = Role::kReciprocal;
+      return port;
+    }
+    case BuiltIn::kClipDistance:
+    case BuiltIn::kCullDistance:
+      return MapDistance(cursor, builtin == BuiltIn::kCullDistance, lane, lane_count);
+    case BuiltIn::kLayer:
+      return MapSystemValue(cursor, Integer("SV_RenderTargetArrayIndex", SystemValue::kRenderTargetArrayIndex, last), 0,
+                            0);
+    case BuiltIn::kViewportIndex:
+      return MapSystemValue(cursor, Integer("SV_ViewportArrayIndex", SystemValue::kViewportArrayIndex, last), 1, 0);
+    case BuiltIn::kPrimitiveId: {
+      const Port port = cursor.is_output || target_.Is(kPixel)
+                            ? MapSystemValue(cursor, Integer("SV_PrimitiveID", SystemValue::kPrimitiveId, last), 2, 0)
+                            : Port{};
+      return port.role == Role::kRegister ? port : Single(OperandType::kPrimitiveId);
+    }
+    case BuiltIn::kFrontFacing:
+      return MapSystemValue(cursor, Integer("SV_IsFrontFace", SystemValue::kIsFrontFace, last), 3, 0);
+    case BuiltIn::kSampleId:
+      return MapSystemValue(cursor, Integer("SV_SampleIndex", SystemValue::kSampleIndex, last - 3), 0, 0);
+    case BuiltIn::kVertexIndex:
+    case BuiltIn::kInstanceIndex:
+      return MapVertexId(cursor, builtin == BuiltIn::kInstanceIndex);
+    case BuiltIn::kBaseVertex:
+      return target_.options.zero_bases ? Constant(0) : Host(HostConstant::kBaseVertex);
+    case BuiltIn::kBaseInstance:
+      return target_.options.zero_bases ? Constant(0) : Host(HostConstant::kBaseInstance);
+    case BuiltIn::kDrawIndex:
+      return Host(HostConstant::kDrawIndex);
+    case BuiltIn::kNumWorkgroups:
+      return Host(HostConstant::kWorkgroupCount, lane % 3);
+    case BuiltIn::kGlobalInvocationId:
+      return Single(OperandType::kThreadId, lane % 3);
+    case BuiltIn::kWorkgroupId:
+      return Single(OperandType::kThreadGroupId, lane % 3);
+    case BuiltIn::kLocalInvocationId:
+      return Single(OperandType::kThreadIdInGroup, lane % 3);
+    case BuiltIn::kLocalInvocationIndex:
+      return Single(OperandType::kThreadIdInGroupFlattened);
+    case BuiltIn::kWorkgroupSize:
+      return Constant(target_.group_size[lane % 3]);
+    case BuiltIn::kInvocationId:
+      if (target_.Is(kHull)) return Single(OperandType::kOutputControlPointId);
+      return target_.geometry_instances > 1 ? Single(OperandType::kGsInstanceId) : Constant(0);
+    case BuiltIn::kPatchVertices:
+      return Constant(target_.input_vertices);
+    case BuiltIn::kTessCoord:
+      return lane < 2 || target_.domain == TessDomain::kTriangle ? Single(OperandType::kDomainPoint, lane % 3)
+                                                                 : Constant(0);
+    case BuiltIn::kTessLevelOuter:
+    case BuiltIn::kTessLevelInner:
+      return MapFactor(cursor, builtin == BuiltIn::kTessLevelInner, lane);
+    case BuiltIn::kSampleMask:
+      if (lane != 0) return {};
+      return cursor.is_output ? MapPixelOutput("SV_Coverage", OperandType::kOutputCoverage, ComponentType::kUint)
+                              : Single(OperandType::kInputCoverage);
+    case BuiltIn::kFragStencilRefEXT:
+      return MapPixelOutput("SV_StencilRef", OperandType::kOutputStencilRef, ComponentType::kUint);
+    case BuiltIn::kFragDepth:
+      return MapDepth();
+    case BuiltIn::kFullyCoveredEXT:
+      return {.role = Role::kNonZero, .type = OperandType::kInnerCoverage};
+    case BuiltIn::kPointSize:
+      // Direct3D's points are one pixel wide.
+      return {.role = Role::kConstant, .number = std::bit_cast<uint32_t>(1.0F)};
+    default:
+      return {.role = Role::kUnsupported, .number = Raw(builtin)};
+  }
+}
+
+Port Interface::MapDepth() {
+  const bool has_bounds = target_.version.AtLeast(5, 0);
+  if (has_bounds && target_.HasMode(ExecutionMode::kDepthGreater)) {
+    return MapPixelOutput("SV_DepthGreaterEqual", OperandType::kOutputDepthGreaterEqual, ComponentType::kFloat);
+  }
+  if (has_bounds && target_.HasMode(ExecutionMode::kDepthLess)) {
+    return MapPixelOutput("SV_DepthLessEqual", OperandType::kOutputDepthLessEqual, ComponentType::kFloat);
+  }
+  return MapPixelOutput("SV_Depth", OperandType::kOutputDepth, ComponentType::kFloat);
+}
+
+}  // namespace irpass::dxbc

@@ -1,0 +1,14 @@
+// The parts that describe a program to applications and tools.
+#pragma once
+
+#include "resources.h"
+
+namespace irpass::dxbc {
+
+// RDEF: the resources that are used, and what the constant buffers hold.
+std::vector<std::byte> WriteResourceDefinitions(const Target& target, Resources& resources, Layout& layout);
+
+// STAT, by reading the finished program.
+std::vector<std::byte> WriteStatistics(std::span<const uint32_t> program);
+
+}  // namespace irpass::dxbc

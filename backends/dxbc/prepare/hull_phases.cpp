@@ -1,0 +1,104 @@
+// In Vulkan every invocation of one program writes its own control point and any of the patch's outputs. Direct3D has
+// a program for each. The first is the original without its stores to the patch. The second runs the original once for
+// each invocation, without its stores to control points, and reads those from the first.
+#include <irpass/ir/builder.h>
+#include <irpass/passes/alias.h>
+
+#include "prepare.h"
+
+namespace irpass::dxbc {
+namespace {
+
+bool IsInvocationId(const Shader& shader, Value value) {
+  return shader.OpOf(value) == Op::kLoad &&
+         shader.Find(RootOf(shader, shader.Operand(value, 0)), Decoration::kBuiltIn) == Raw(BuiltIn::kInvocationId);
+}
+
+// A hint that means nothing on an output, and survives inlining. Such a load is a fault only if it turns out to be
+// needed.
+constexpr MemoryAccess kEarlyMark = MemoryAccess::kNontemporal;
+
+enum class Written : uint8_t { kOwnMemory, kControlPoint, kPatch, kResource };
+
+Written KindOfTarget(const Shader& shader, Value pointer) {
+  const Value root = RootOf(shader, pointer);
+  const Storage storage = shader.StorageOf(root);
+  if (storage == Storage::kOutput)
+    return IsPerVertex(shader, Stage::kTessellationControl, root) ? Written::kControlPoint : Written::kPatch;
+  return storage == Storage::kStorageBuffer ? Written::kResource : Written::kOwnMemory;
+}
+
+bool Loads(const Shader& shader, Value value, Written kind) {
+  return shader.OpOf(value) == Op::kLoad && KindOfTarget(shader, shader.Operand(value, 0)) == kind;
+}
+
+void ExtractControlPointPhase(Target& target, Shader& shader) {
+  for (const Value value : shader.Code()) {
+    const Op op = shader.OpOf(value);
+    const Written kind = op == Op::kStore ? KindOfTarget(shader, shader.Operand(value, 0)) : Written::kOwnMemory;
+    if (kind == Written::kPatch || kind == Written::kResource || op == Op::kImageWrite || op == Op::kControlBarrier)
+      shader.Remove(value);
+  }
+  Tidy(target, shader);
+  for (const Value value : shader.Code()) {
+    const bool picks_vertex = shader.OpOf(value) == Op::kAccess && shader.OperandCount(value) > 1 &&
+                              shader.OpOf(shader.Operand(value, 0)) == Op::kVariable &&
+                              KindOfTarget(shader, value) == Written::kControlPoint;
+    if (Loads(shader, value, Written::kPatch) || (picks_vertex && !IsInvocationId(shader, shader.Operand(value, 1)))) {
+      return target.Fail("in DXBC a control point cannot depend on what other invocations write");
+    }
+    if (picks_vertex) shader.SetOperand(value, 1, shader.Int(0));
+  }
+}
+
+void ExtractPatchPhase(Target& target, Shader& shader) {
+  const Value original = shader.entry_points()[0].function;
+  Builder b(shader);
+  const Value invocation = b.AddParam(original, kI32);
+  // The control points hold their final values by now, which is wrong for a load that some store follows.
+  ValueMap<uint8_t> is_overwritten(shader);
+  bool has_barrier = false;
+  for (Value value = shader.Previous(shader.EndOf(original)); value != original;) {
+    const Value previous = shader.Previous(value);
+    const Op op = shader.OpOf(value);
+    if (op == Op::kStore && KindOfTarget(shader, shader.Operand(value, 0)) == Written::kControlPoint) {
+      is_overwritten[RootOf(shader, shader.Operand(value, 0))] = 1;
+      shader.Remove(value);
+    } else if (Loads(shader, value, Written::kControlPoint) &&
+               is_overwritten[RootOf(shader, shader.Operand(value, 0))] != 0) {
+      shader.SetImmediate(value, Raw(kEarlyMark));
+    } else if (op == Op::kControlBarrier) {
+      has_barrier = true;
+      shader.Remove(value);
+    } else if (IsInvocationId(shader, value)) {
+      shader.Replace(value, invocation);
+    }
+    value = previous;
+  }
+  shader.entry_points()[0].function = b.OpenFunction(kVoid);
+  for (uint32_t index = 0; index < target.output_control_points; ++index) b.Call(original, shader.Int(index));
+  b.Return();
+  Tidy(target, shader);
+
+  for (const Value value : shader.Code()) {
+    const bool is_early =
+        Loads(shader, value, Written::kControlPoint) && Has(shader.ImmediateOf<MemoryAccess>(value), kEarlyMark);
+    if (is_early || (has_barrier && Loads(shader, value, Written::kPatch))) {
+      return target.Fail(
+          "in DXBC the patch's outputs can depend only on the control points' final values, and not on other "
+          "invocations");
+    }
+  }
+}
+
+}  // namespace
+
+void ExtractPhase(Target& target, Shader& shader, Phase phase) {
+  for (const Value value : shader.Code()) {
+    if (shader.Is(value, Traits::kIsAtomic))
+      return target.Fail("an atomic in a tessellation control shader would run in both phases of a hull shader");
+  }
+  phase == Phase::kControlPoint ? ExtractControlPointPhase(target, shader) : ExtractPatchPhase(target, shader);
+}
+
+}  // namespace irpass::dxbc

@@ -1,0 +1,134 @@
+// From execution modes, options and defaults to the sizes and settings that DXBC declares.
+#include <irpass/passes/alias.h>
+
+#include "prepare.h"
+
+namespace irpass::dxbc {
+namespace {
+
+using enum ExecutionMode;
+
+uint32_t ArgumentOf(const Target& target, ExecutionMode kind, uint32_t fallback) {
+  const Mode* mode = target.entry().FindMode(kind);
+  return mode != nullptr ? mode->arguments[0] : fallback;
+}
+
+template <class T>
+std::optional<T> Choose(const Target& target, std::initializer_list<std::pair<ExecutionMode, T>> choices) {
+  for (const auto& [mode, value] : choices) {
+    if (target.HasMode(mode)) return value;
+  }
+  return std::nullopt;
+}
+
+void ReadGroupSize(Target& target) {
+  const Mode* literal = target.entry().FindMode(kLocalSize);
+  const Mode* by_id = target.entry().FindMode(kLocalSizeId);
+  std::array<uint32_t, 3>& size = target.group_size;
+  for (uint32_t axis = 0; axis < 3; ++axis) {
+    if (size[axis] == 0 && by_id != nullptr) {
+      size[axis] = static_cast<uint32_t>(
+          target.shader.SplatBits(target.shader.Resolve(Value(by_id->arguments[axis]))).value_or(0));
+    }
+    if (size[axis] == 0) size[axis] = literal != nullptr ? std::max(literal->arguments[axis], 1U) : 1;
+  }
+  const bool is_model_5 = target.version.major >= 5;
+  target.Limit(std::max(size[0], size[1]), 1024, "threads along one side of a group");
+  target.Limit(size[2], is_model_5 ? 64 : 1, "threads along z in a group");
+  target.Limit(uint64_t{size[0]} * size[1] * size[2], is_model_5 ? 1024 : 768, "threads in a group");
+}
+
+// The smallest domain that has all the factors which the code writes.
+TessDomain DomainOfFactors(const Shader& shader) {
+  uint64_t edges = 2;
+  for (const Value value : shader.Code()) {
+    if (shader.OpOf(value) != Op::kStore) continue;
+    const Value pointer = shader.Operand(value, 0);
+    const std::optional<uint32_t> builtin = shader.Find(RootOf(shader, pointer), Decoration::kBuiltIn);
+    if (builtin != Raw(BuiltIn::kTessLevelOuter) && builtin != Raw(BuiltIn::kTessLevelInner)) continue;
+    const uint64_t index = shader.OpOf(pointer) == Op::kAccess && shader.OperandCount(pointer) == 2
+                               ? shader.SplatBits(shader.Operand(pointer, 1)).value_or(3)
+                               : 3;
+    edges = std::max(edges, index + (builtin == Raw(BuiltIn::kTessLevelInner) ? 3 : 1));
+  }
+  return static_cast<TessDomain>(std::min<uint64_t>(edges, 4) - 1);
+}
+
+// GLSL gives its arrays of input vertices the greatest length, 32, whatever the patch.
+std::optional<uint32_t> DeclaredInputVertices(const Target& target) {
+  const Shader& shader = target.shader;
+  for (const Value variable : target.entry().variables) {
+    if (shader.StorageOf(variable) != Storage::kInput || !IsPerVertex(shader, target.entry().stage, variable)) continue;
+    const uint32_t count = shader.ElementCount(shader.PointeeOf(variable));
+    if (count != 0 && (count < 32 || target.FromDxbc())) return count;
+  }
+  return std::nullopt;
+}
+
+void ReadTessellation(Target& target) {
+  using enum TessPartitioning;
+  const TessellationOptions& given = target.options.tessellation;
+  const auto settle = [&]<class T>(std::optional<T> own, std::optional<T> option, T fallback, const char* what) {
+    if (!own && !option)
+      target.Notice(std::string("neither the shader nor an option gives the ") + what + ", so it is assumed");
+    return own.value_or(option.value_or(fallback));
+  };
+  target.NeedModel({5, 0}, "tessellation");
+  const auto domain = Choose<TessDomain>(
+      target, {{kIsolines, TessDomain::kIsoline}, {kTriangles, TessDomain::kTriangle}, {kQuads, TessDomain::kQuad}});
+  target.domain = settle(domain, given.domain,
+                         target.Is(ProgramType::kHull) ? DomainOfFactors(target.shader) : TessDomain::kTriangle,
+                         "tessellator's domain");
+  target.output_control_points = ArgumentOf(target, kOutputVertices, Raw(target.domain) + 1);
+  const std::optional<uint32_t> declared = given.input_control_points ? std::nullopt : DeclaredInputVertices(target);
+  target.input_vertices =
+      settle(declared, given.input_control_points, target.output_control_points, "number of input control points");
+  target.input_vertices = std::max(target.input_vertices, 1U);
+  target.Limit(std::max(target.input_vertices, target.output_control_points), 32, "control points in a patch");
+  if (!target.Is(ProgramType::kHull)) return;
+
+  const auto spacing = Choose<TessPartitioning>(
+      target,
+      {{kSpacingEqual, kInteger}, {kSpacingFractionalOdd, kFractionalOdd}, {kSpacingFractionalEven, kFractionalEven}});
+  target.partitioning = settle(spacing, given.partitioning, kInteger, "tessellator's partitioning");
+  auto output = Choose<TessOutput>(target, {{kPointMode, TessOutput::kPoint},
+                                            {kIsolines, TessOutput::kLine},
+                                            {kVertexOrderCw, TessOutput::kTriangleCw},
+                                            {kVertexOrderCcw, TessOutput::kTriangleCcw}});
+  target.tessellator_output =
+      settle(output, given.output, target.domain == TessDomain::kIsoline ? TessOutput::kLine : TessOutput::kTriangleCw,
+             "tessellator's output primitive");
+}
+
+void ReadGeometry(Target& target) {
+  const auto vertices = Choose<uint32_t>(
+      target,
+      {{kInputPoints, 1}, {kInputLines, 2}, {kTriangles, 3}, {kInputLinesAdjacency, 4}, {kInputTrianglesAdjacency, 6}});
+  const auto topology = Choose<Topology>(target, {{kOutputPoints, Topology::kPointList},
+                                                  {kOutputLineStrip, Topology::kLineStrip},
+                                                  {kOutputTriangleStrip, Topology::kTriangleStrip}});
+  if (!vertices || !topology) return target.Fail("a geometry shader must declare its input and output primitives");
+  target.input_vertices = *vertices;
+  target.topology = *topology;
+  target.max_output_vertices = ArgumentOf(target, kOutputVertices, 1);
+  target.geometry_instances = ArgumentOf(target, kInvocations, 1);
+  target.Limit(target.geometry_instances, 32, "geometry shader instances");
+  if (target.geometry_instances > 1) target.NeedModel({5, 0}, "instancing a geometry shader");
+}
+
+}  // namespace
+
+void ReadModes(Target& target) {
+  if (target.Is(ProgramType::kCompute)) ReadGroupSize(target);
+  if (target.Is(ProgramType::kGeometry)) ReadGeometry(target);
+  if (target.Is(ProgramType::kHull) || target.Is(ProgramType::kDomain)) ReadTessellation(target);
+  if (target.HasMode(kXfb)) target.Notice("transform feedback is left out: Direct3D sets up stream output in its API");
+  for (const Mode& mode : target.entry().modes) {
+    if ((mode.kind == kDenormPreserve && mode.arguments[0] == 32) || mode.kind == kRoundingModeRTZ ||
+        mode.kind == kPostDepthCoverage) {
+      target.Fail("DXBC cannot express the execution mode " + std::string(NameOf(mode.kind)));
+    }
+  }
+}
+
+}  // namespace irpass::dxbc
