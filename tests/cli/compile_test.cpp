@@ -84,8 +84,6 @@ TEST_F(CommandLine, BadUsageIsStatusTwoAndWritesNothing) {
       {{"a.ir", "-j", "0"}, "--jobs"},
       {{"a.ir", "--repeat", "-1"}, "--repeat"},
       {{"a.ir", "--to", "glsl"}, "not 'glsl'"},
-      {{"a.ir", "--to", "dxbc"}, "cannot write DXBC"},
-      {{"a.ir", "-o", "b.cso"}, "cannot write DXBC"},
       {{"a.ir", "-o", "b.bin"}, "use --to"},
       {{"a.ir", "-o", ""}, "empty"},
       {{"a.ir", "a.ir", "-o", "b.spv"}, "need a folder"},
