@@ -17,6 +17,7 @@ namespace {
 
 using dxbc::Container;
 using testing::AllOf;
+using testing::AnyOf;
 using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
@@ -119,6 +120,24 @@ TEST(DxbcAssembly, RefusesMistakes) {
   for (const char* line : {"frob r0.x", "mov r0.x", "mov r0.x, r1.x, r2.x", "if r0.x", "dcl_temps", "mov r0.x, q1"}) {
     EXPECT_THROW(AssembleDxbc(std::string("vs_4_0\n") + line), std::runtime_error) << line;
   }
+}
+
+TEST(DxbcAssembly, ListsOrRefusesAProgramWithAnyOneBitWrong) {
+  const std::string good = AssembleDxbc(R"(ps_5_1
+    dcl_immediateConstantBuffer { {1, 2, 3, 4} }; dcl_constantbuffer CB0[2:*][4], dynamicIndexed, space=1
+    dcl_resource_texture2d (float,float,float,float) T0[1:1], space=0; dcl_input_ps_siv linear v0.x, position
+    if_nz r0.x; add r0.x {min16f}, -CB0[r0.x + 2][1].x, l(1e30); endif; dmov r0.xy, d(1e300, 0))");
+  size_t refused = 0;
+  for (size_t bit = 0; bit < 8 * good.size(); ++bit) {
+    std::string file = good;
+    file[bit / 8] = static_cast<char>(file[bit / 8] ^ (1 << (bit % 8)));
+    const Result<Container> container = Container::Parse(AsBytes(file));
+    const Result<std::string> listing = container ? Disassemble(*container) : container.error();
+    refused += listing ? 0 : 1;
+    EXPECT_THAT(listing ? *listing : listing.error().message,
+                AnyOf(HasSubstr("s_"), HasSubstr("byte "), HasSubstr("no code")));
+  }
+  EXPECT_GT(refused, 0);
 }
 
 // Real shaders, which the project does not ship: set IRPASS_CORPUS to a folder with containers in or below it.

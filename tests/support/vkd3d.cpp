@@ -8,11 +8,14 @@ namespace irpass::test {
 namespace {
 
 constexpr vkd3d_shader_resource_binding Binding(vkd3d_shader_descriptor_type type, uint32_t index, uint32_t binding) {
-  return {type, 0, index, VKD3D_SHADER_VISIBILITY_ALL, VKD3D_SHADER_BINDING_FLAG_BUFFER, {0, binding, 1}};
+  const uint32_t flags = VKD3D_SHADER_BINDING_FLAG_BUFFER | VKD3D_SHADER_BINDING_FLAG_IMAGE;
+  return {type, 0, index, VKD3D_SHADER_VISIBILITY_ALL, flags, {0, binding, 1}};
 }
 
 constexpr std::array kBindings = {Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_UAV, 0, 0),
                                   Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_UAV, 1, 1),
+                                  Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_SRV, 0, kTextureBinding),
+                                  Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER, 0, kSamplerBinding),
                                   Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_CBV, 0, kConstantsBinding)};
 constexpr vkd3d_shader_spirv_extension kDemote = VKD3D_SHADER_SPIRV_EXTENSION_EXT_DEMOTE_TO_HELPER_INVOCATION;
 constexpr vkd3d_shader_compile_option kStorageBuffers = {VKD3D_SHADER_COMPILE_OPTION_BUFFER_UAV,

@@ -5,7 +5,9 @@
 
 namespace irpass::test {
 
-// Where the execution tests bind b0. Each uN is a storage buffer at binding N, and all are in set 0.
+// Where the execution tests bind t0, s0 and b0. Each uN is a storage buffer at binding N, and all are in set 0.
+inline constexpr uint32_t kTextureBinding = 13;
+inline constexpr uint32_t kSamplerBinding = 14;
 inline constexpr uint32_t kConstantsBinding = 15;
 
 enum class Vkd3dBindings : uint8_t { kItsOwn, kForTests };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <ranges>
 #include <stdexcept>
 #include <string>
@@ -117,7 +118,8 @@ Target Job::AddTarget(VkExtent2D size) {
   info.mipLevels = info.arrayLayers = 1;
   info.samples = VK_SAMPLE_COUNT_1_BIT;
   info.tiling = VK_IMAGE_TILING_LINEAR;
-  info.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  info.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
+  info.initialLayout = VK_IMAGE_LAYOUT_PREINITIALIZED;
   VkImage image = Create(vkCreateImage, vkDestroyImage, info);
   VkMemoryRequirements requirements{};
   vkGetImageMemoryRequirements(device_, image, &requirements);
@@ -126,12 +128,13 @@ Target Job::AddTarget(VkExtent2D size) {
 
   const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
   auto barrier = Blank<VkImageMemoryBarrier>(VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER);
-  barrier.dstAccessMask = VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+  barrier.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+  barrier.oldLayout = info.initialLayout;
   barrier.newLayout = VK_IMAGE_LAYOUT_GENERAL;
   barrier.image = image;
   barrier.subresourceRange = whole;
-  vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, 0,
-                       0, nullptr, 0, nullptr, 1, &barrier);
+  vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr,
+                       0, nullptr, 1, &barrier);
 
   auto view = Blank<VkImageViewCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO);
   view.image = image;
@@ -156,23 +159,37 @@ VkPipelineShaderStageCreateInfo Job::AddStage(VkShaderStageFlagBits stage, std::
   return info;
 }
 
+VkDescriptorImageInfo Job::AddTexture() {
+  const Target texture = AddTarget({4, 2});
+  for (size_t y = 0; y < 2; ++y) {
+    for (size_t x = 0; x < 4; ++x) {
+      const std::array texel = {static_cast<float>(x), static_cast<float>(y), static_cast<float>(x + (10 * y)), 1.0F};
+      std::memcpy(texture.pixels + (y * texture.row_pitch) + (x * sizeof(texel)), texel.data(), sizeof(texel));
+    }
+  }
+  auto sampler = Blank<VkSamplerCreateInfo>(VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO);
+  sampler.magFilter = sampler.minFilter = VK_FILTER_LINEAR;
+  return {Create(vkCreateSampler, vkDestroySampler, sampler), texture.view, VK_IMAGE_LAYOUT_GENERAL};
+}
+
 VkPipelineLayout Job::Bind(VkPipelineBindPoint point, std::span<const Buffer> buffers, const Buffer& constants) {
-  constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   std::vector<VkDescriptorBufferInfo> contents;
-  for (const Buffer& buffer : buffers) {
-    bindings.push_back({CountOf(bindings), kType, 1, VK_SHADER_STAGE_ALL, nullptr});
+  std::vector<VkDescriptorPoolSize> pool_sizes;
+  const auto add = [&](uint32_t binding, VkDescriptorType type, const Buffer& buffer) {
+    bindings.push_back({binding, type, 1, VK_SHADER_STAGE_ALL, nullptr});
     contents.push_back({buffer.handle, 0, VK_WHOLE_SIZE});
-  }
-  bindings.push_back({kConstantsBinding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL, nullptr});
-  contents.push_back({constants.handle, 0, VK_WHOLE_SIZE});
+    pool_sizes.push_back({type, 1});
+  };
+  for (const Buffer& buffer : buffers) add(CountOf(bindings), VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, buffer);
+  add(kTextureBinding, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, {});
+  add(kSamplerBinding, VK_DESCRIPTOR_TYPE_SAMPLER, {});
+  add(kConstantsBinding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, constants);
   auto set_info = Blank<VkDescriptorSetLayoutCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO);
   set_info.bindingCount = CountOf(bindings);
   set_info.pBindings = bindings.data();
   VkDescriptorSetLayout set_layout = Create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, set_info);
 
-  const std::array<VkDescriptorPoolSize, 2> pool_sizes = {
-      {{kType, CountOf(buffers)}, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}}};
   auto pool = Blank<VkDescriptorPoolCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO);
   pool.maxSets = 1;
   pool.poolSizeCount = CountOf(pool_sizes);
@@ -184,6 +201,8 @@ VkPipelineLayout Job::Bind(VkPipelineBindPoint point, std::span<const Buffer> bu
 
   auto write = Blank<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
   Check(vkAllocateDescriptorSets(device_, &allocation, &write.dstSet));
+  const VkDescriptorImageInfo texture = AddTexture();
+  write.pImageInfo = &texture;
   write.descriptorCount = 1;
   for (size_t at = 0; at < bindings.size(); ++at) {
     write.dstBinding = bindings[at].binding;

@@ -65,7 +65,7 @@ struct Target {
   static constexpr VkFormat kFormat = VK_FORMAT_R32G32B32A32_SFLOAT;
 
   VkImageView view{};
-  const std::byte* pixels = nullptr;
+  std::byte* pixels = nullptr;
   size_t row_pitch = 0;
 };
 
@@ -94,7 +94,8 @@ class Job {
   Buffer AddBuffer(std::span<const uint32_t> contents);
   Target AddTarget(VkExtent2D size);
   VkPipelineShaderStageCreateInfo AddStage(VkShaderStageFlagBits stage, std::span<const uint32_t> spirv);
-  // As storage buffers at bindings 0 and up of set 0, and a uniform buffer at kConstantsBinding.
+  // As storage buffers at bindings 0 and up of set 0, and a uniform buffer at kConstantsBinding. There are
+  // always a linear, repeating sampler, and a texture of 4 by 2 whose texel at (x, y) is (x, y, x + 10 y, 1).
   VkPipelineLayout Bind(VkPipelineBindPoint point, std::span<const Buffer> buffers, const Buffer& constants);
   // Returns when the host can read the results.
   void Finish();
@@ -106,6 +107,7 @@ class Job {
   };
 
   Memory Allocate(const VkMemoryRequirements& requirements);
+  VkDescriptorImageInfo AddTexture();
 
   VkDevice device_;
   Cleanup cleanup_;

@@ -101,6 +101,30 @@ TEST(DxbcDraw, ADiscardedPixelHelpsButStoresNothing) {
               {{}, {2, 2, 2, 2}, {}, {2, 2, 2, 2}}, {0, 2});
 }
 
+TEST(DxbcDraw, ReadsATexture) {
+  struct Read {
+    const char* code;
+    Colour result;
+    std::span<const Translator> translators = kAll;
+  };
+  for (const Read& read : std::vector<Read>{
+           {"sample o0, l(0.5, 0.5, 0, 0), t0.zyxw, s0", {6.5, 0.5, 1.5, 1}},
+           {"sample_l_aoffimmi(-1,1,0) o0, l(0.125, 0.25, 0, 0), t0.xyzw, s0, l(0)", {3, 1, 13, 1}},
+           {"mov o0, l(7.0); ld_aoffimmi(1,0,0) o0.yw, l(1, 1, 0, 0), t0.wzyx", {7, 12, 7, 2}},
+           {"ld o0, l(4, 0, 0, 0), t0.xyzx", {0, 0, 0, 0}},
+           {"gather4 o0, l(0.5, 0.5, 0, 0), t0.xyzw, s0.z", {11, 12, 2, 1}},
+           {"gather4_po o0, l(0.5, 0.5, 0, 0), l(65, 0, 0, 0), t0.wzyx, s0.z", {2, 3, 13, 12}},
+           {"resinfo o0, l(0), t0.xyzw", {4, 2, 0, 1}},
+           {"resinfo_rcpFloat o0, l(0), t0.xyzw", {0.25, 0.5, 0, 1}, kOurs},
+           {"resinfo_uint r0, l(1), t0.xyzw; utof o0, r0", {0, 0, 0, 1}, kOurs},
+       }) {
+    SCOPED_TRACE(read.code);
+    const std::string pixel =
+        Pixel("dcl_sampler s0, mode_default; dcl_resource_texture2d (float,float,float,float) t0", read.code);
+    ExpectDrawn(read.translators, {.vertex = Covering(), .pixel = pixel}, {}, {read.result});
+  }
+}
+
 TEST(DxbcDraw, StagesLinkByRegisterAndLane) {
   const std::string vertex =
       Covering("dcl_output o1.xyzw; dcl_output o2.xy; dcl_output o2.z : BONE int; dcl_output o3.xyz; dcl_output o4.x",
