@@ -66,7 +66,7 @@ enum class OperandType : uint8_t {
 };
 inline constexpr uint32_t kOperandTypeCount = Raw(OperandType::kInnerCoverage) + 1;
 
-enum class MinPrecision : uint8_t { kDefault, kFloat16, kFloat10, kSint16 = 4, kUint16 };
+enum class MinPrecision : uint8_t { kDefault = 0, kFloat16 = 1, kFloat10 = 2, kSint16 = 4, kUint16 = 5 };
 
 // As declarations number them. Signatures number them as SystemValue does.
 enum class SystemName : uint32_t {
@@ -129,11 +129,11 @@ enum class SamplerMode : uint8_t { kDefault, kComparison, kMono };
 // A patch of n control points is kPatch1 + n - 1.
 enum class Primitive : uint8_t {
   kPoint = 1,
-  kLine,
-  kTriangle,
+  kLine = 2,
+  kTriangle = 3,
   kLineAdjacency = 6,
-  kTriangleAdjacency,
-  kPatch1,
+  kTriangleAdjacency = 7,
+  kPatch1 = 8,
   kPatch32 = 39,
 };
 
