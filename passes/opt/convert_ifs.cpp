@@ -52,7 +52,9 @@ bool ConvertIf(Builder& b, Value end) {
 }
 
 PassResult ConvertIfs(PassContext& context) {
-  return context.shader().MayContain(Op::kIf) && ForEachInstruction(context.shader(), ConvertIf);
+  Shader& shader = context.shader();
+  return shader.MayContain(Op::kIf) &&
+         ForEachInstruction(shader, [](Builder& b, Value end) { return ConvertIf(b, end); });
 }
 
 }  // namespace

@@ -27,6 +27,7 @@ class DeadCodeRemover {
   explicit DeadCodeRemover(Shader& shader) : shader_(shader), notes_(shader), jumps_(shader), work_(shader.scratch()) {}
 
   bool Run() {
+    FindGlobalRoots();
     FindRoots();
     while (!work_.empty()) {
       const Value value = work_.back();
@@ -50,11 +51,14 @@ class DeadCodeRemover {
     return shader_.StorageOf(value) == Storage::kFunction || shader_.StorageOf(value) == Storage::kPrivate;
   }
 
-  void FindRoots() {
+  void FindGlobalRoots() {
     for (const Value global : shader_.Globals()) {
       const bool is_shared = shader_.OpOf(global) == Op::kVariable && shader_.StorageOf(global) == Storage::kWorkgroup;
       if (!IsUnobservable(global) && !is_shared) Need(global);
     }
+  }
+
+  void FindRoots() {
     Value arm;
     Value label;
     uint32_t param_count = 0;

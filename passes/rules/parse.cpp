@@ -142,7 +142,9 @@ Result<RuleSet> RuleSet::Parse(std::span<const Rule> rules) {
 }
 
 void RuleSet::Index() {
-  std::ranges::stable_sort(rules_, {}, [this](const ParsedRule& rule) { return nodes_[rule.pattern].op; });
+  // Nodes are numbered in the order of their rules, which decides among those for one op.
+  std::ranges::sort(rules_, {},
+                    [this](const ParsedRule& rule) { return std::pair(nodes_[rule.pattern].op, rule.pattern); });
   for (size_t index = 0; index < rules_.size(); ++index) {
     const Node& root = nodes_[rules_[index].pattern];
     if (group_of_[Raw(root.op)] == 0) {

@@ -49,7 +49,7 @@ Value SplatOf(const Shader& shader, Value vector) {
 }
 
 Value SimplifySelect(Builder& b, Value value) {
-  Shader& shader = b.shader();
+  const Shader& shader = b.shader();
   const Value condition = shader.Operand(value, 0);
   const Value if_true = shader.Operand(value, 1);
   const Value if_false = shader.Operand(value, 2);

@@ -110,7 +110,8 @@ std::optional<Plan> PlanConstruct(Shader& shader, Type type, Lanes lanes) {
     bool is_whole = width != 0 && at + width <= lanes.size();
     for (uint32_t next = 0; is_whole && next < width; ++next) is_whole = lanes[at + next].Is(lane.vector, next);
     if (!is_whole && lane.vector && !lane.scalar) return std::nullopt;
-    plan.operands[plan.count++] = is_whole ? lane.vector : (lane.scalar ? lane.scalar : shader.Undef(type.scalar()));
+    const Value part = is_whole ? lane.vector : lane.scalar;
+    plan.operands[plan.count++] = part ? part : shader.Undef(type.scalar());
     at += is_whole ? width : 1;
   }
   return plan;
