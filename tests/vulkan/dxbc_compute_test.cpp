@@ -91,7 +91,8 @@ std::vector<Program> Programs() {
       {"AtomicsReturnTheOldValue",
        "dcl_uav_raw u1",
        R"(ishl r1.y, r0.x, l(2)
-         imm_atomic_cmp_exch r1.z, u1, r1.y, l(11), l(-5); atomic_imin u1, r1.y, l(12); imm_atomic_iadd r1.x, u1, r1.y, l(1)
+         imm_atomic_cmp_exch r1.z, u1, r1.y, l(11), l(-5)
+         atomic_imin u1, r1.y, l(12); imm_atomic_iadd r1.x, u1, r1.y, l(1)
          imad r1.x, r1.z, l(100), r1.x)",
        {1010, 1095, 1212, 1312}},
       {"ThreadsShareMemory",
