@@ -47,8 +47,8 @@ Resources::Resources(Target& target, Layout& layout, uint32_t render_targets)
   for (const Value global : shader_.Globals()) {
     if (shader_.OpOf(global) == Op::kVariable) Add(global);
   }
-  std::ranges::stable_sort(all_, {}, [](const Resource& resource) {
-    return std::pair(resource.assignment.descriptor, resource.variable.index());
+  std::ranges::sort(all_, {}, [](const Resource& it) {
+    return std::tuple(it.assignment.descriptor, it.variable.index(), it.register_class());
   });
   all_.push_back(
       {.assignment = {RegisterAssignment::kHostConstants, {kConstantBuffer}}, .name = "irpass_host", .rows = 2});

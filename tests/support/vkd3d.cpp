@@ -14,6 +14,8 @@ constexpr vkd3d_shader_resource_binding Binding(vkd3d_shader_descriptor_type typ
 
 constexpr std::array kBindings = {Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_UAV, 0, 0),
                                   Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_UAV, 1, 1),
+                                  Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_UAV, 2, 2),
+                                  Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_UAV, 3, 3),
                                   Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_SRV, 0, kTextureBinding),
                                   Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER, 0, kSamplerBinding),
                                   Binding(VKD3D_SHADER_DESCRIPTOR_TYPE_CBV, 0, kConstantsBinding)};

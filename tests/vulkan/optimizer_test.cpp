@@ -1,6 +1,6 @@
 // Each compute shader in shaders/ must leave the same bits before and after irpass. shaders/common.glsl has the layout.
 #include <absl/strings/str_format.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <bit>
@@ -9,6 +9,7 @@
 
 #include "support/files.h"
 #include "support/process.h"
+#include "vulkan/dxbc_output.h"
 #include "vulkan/execute.h"
 #include "vulkan/translate.h"
 
@@ -79,9 +80,9 @@ std::vector<std::string> ShaderNames() {
 
 class Optimizer : public testing::TestWithParam<std::string> {
  protected:
-  static Words Compile(const std::string& environment) {
+  static Words Compile(const std::string& environment, const std::string& flag = "-DPLAIN") {
     const std::string folder = SourcePath("tests/vulkan/shaders/");
-    return CompileGlsl("comp", ReadFile(folder + GetParam() + ".comp"), environment, {"-I" + folder});
+    return CompileGlsl("comp", ReadFile(folder + GetParam() + ".comp"), environment, {"-I" + folder, flag});
   }
 
   std::vector<Words> Results(const Words& shader, uint32_t seed = 1) const {
@@ -107,6 +108,29 @@ TEST_P(Optimizer, KeepsTheResultsOfSpirvOpt) {
   const Outcome optimized = RunProgram({"spirv-opt", "-O", "-", "-o", "-"}, {.input = input});
   ASSERT_EQ(optimized.status, 0) << optimized.err;
   ExpectSameResults(AsWords(AsBytes(optimized.out)));
+}
+
+// Every buffer is a UAV, which is how vkd3d is given storage buffers.
+TEST_P(Optimizer, KeepsTheResultsThroughDxbc) {
+  const Words original = Compile("vulkan1.1", "-DREAD_ONLY=");
+  const DxbcOptions options{.specialization = {{0, 5}, {1, 0}, {2, -2.5}, {3, 64}}};
+  if (GetParam() == "widths" || GetParam() == "workgroups") {
+    EXPECT_THAT([&] { ToDxbc(AsBytes(original), "", options); },
+                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(
+                    GetParam() == "widths" ? "DXBC has no i" : "DXBC cannot express OpGroupNonUniform")));
+    return;
+  }
+  // vkd3d 1.2 writes invalid SPIR-V for a loop that ends in `break`, keeps neither NaNs nor signed zeros, and
+  // does not clamp ftou.
+  constexpr std::array kBeyondVkd3d = {"aggregates",  "branches",      "buffers", "calls",
+                                       "float_rules", "integer_rules", "loops",   "unrolling"};
+  const std::vector<Words> expected = Results(original);
+  for (const char* pipeline : {"", "optimize"}) {
+    const std::string container = ToDxbc(AsBytes(original), pipeline, options);
+    EXPECT_EQ(FirstDifference(expected, Results(Translate(AsBytes(container), ""))), "") << "irpass " << pipeline;
+    if (std::ranges::count(kBeyondVkd3d, GetParam()) != 0) continue;
+    EXPECT_EQ(FirstDifference(expected, Results(RunnableByVkd3d(container))), "") << "vkd3d " << pipeline;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Compute, Optimizer, testing::ValuesIn(ShaderNames()),

@@ -87,6 +87,7 @@ struct PassesCommand {
 struct ValidateCommand {
   ExitStatus Run() const;
 
+  bool link = false;
   std::vector<std::string> inputs;
   unsigned threads = 0;
 };

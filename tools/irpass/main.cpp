@@ -120,8 +120,9 @@ void Declare(CLI::App& app, PassesCommand& command) {
 }
 
 void Declare(CLI::App& app, ValidateCommand& command) {
-  app.description("Checks that shaders can be read, and keep the rules of the IR.");
-  app.footer("Example:\n  irpass validate dump/");
+  app.description("Checks DXBC against Microsoft's rules, and other shaders against those of the IR.");
+  app.footer("Examples:\n  irpass validate dump/\n  irpass validate --link vertex.dxbc pixel.dxbc");
+  app.add_flag("--link", command.link, "Also check that each DXBC stage supplies the inputs of the next");
   DeclareInputs(app, command.inputs, command.threads);
 }
 

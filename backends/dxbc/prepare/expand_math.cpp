@@ -260,6 +260,7 @@ class Expander {
       case Op::kUnpackUnorm4x8: case Op::kUnpackUnorm2x16: return Normalize(x, false);
       case Op::kUnpackSnorm4x8: case Op::kUnpackSnorm2x16: return Normalize(x, true);
       case Op::kUnpackHalf2x16: return b_.HalfBitsToF(type_, b_.Construct(kTwoWords, x, b_.UShr(x, shader_.Int(16))));
+      case Op::kFConvert: return RoundTripThroughHalf(x);
       case Op::kQuantizeToF16: return type_.bits() == 32 ? QuantizeToHalf(x) : Value();
       default: return {};
     }
@@ -295,6 +296,15 @@ class Expander {
     const Value whole = is_signed ? b_.SToF(type_, b_.SShr(at_top, rest)) : b_.UToF(type_, b_.UShr(at_top, rest));
     const Value fraction = b_.FDiv(whole, Like(whole, LargestField(ints, is_signed)));
     return is_signed ? b_.FMax(fraction, Like(whole, -1)) : fraction;
+  }
+
+  // What a half-precision Position is, once it has been widened.
+  Value RoundTripThroughHalf(Value half) {
+    const bool narrows =
+        shader_.OpOf(half) == Op::kFConvert && TypeOf(half).bits() == 16 && TypeOf(shader_.Operand(half, 0)) == type_;
+    return narrows && type_.bits() == 32
+               ? b_.HalfBitsToF(type_, b_.FToHalfBits(kI32.WithLanes(type_.lanes()), shader_.Operand(half, 0)))
+               : Value();
   }
 
   // Direct3D's conversion keeps denormals and stops at the largest half, and this must do neither.

@@ -39,17 +39,19 @@ void ReadGroupSize(Target& target) {
 }
 
 // The smallest domain that has all the factors which the code writes.
-TessDomain DomainOfFactors(const Shader& shader) {
+TessDomain DomainOfFactors(const Shader& shader, uint32_t control_points) {
   uint64_t edges = 2;
   for (const Value value : shader.Code()) {
     if (shader.OpOf(value) != Op::kStore) continue;
     const Value pointer = shader.Operand(value, 0);
     const std::optional<uint32_t> builtin = shader.Find(RootOf(shader, pointer), Decoration::kBuiltIn);
     if (builtin != Raw(BuiltIn::kTessLevelOuter) && builtin != Raw(BuiltIn::kTessLevelInner)) continue;
-    const uint64_t index = shader.OpOf(pointer) == Op::kAccess && shader.OperandCount(pointer) == 2
-                               ? shader.SplatBits(shader.Operand(pointer, 1)).value_or(3)
-                               : 3;
-    edges = std::max(edges, index + (builtin == Raw(BuiltIn::kTessLevelInner) ? 3 : 1));
+    const bool is_inner = builtin == Raw(BuiltIn::kTessLevelInner);
+    // An index that is not a constant is likely the invocation's.
+    const uint64_t last = is_inner ? 0 : control_points - 1;
+    const bool is_element = shader.OpOf(pointer) == Op::kAccess && shader.OperandCount(pointer) == 2;
+    const uint64_t index = is_element ? shader.SplatBits(shader.Operand(pointer, 1)).value_or(last) : last;
+    edges = std::max(edges, index + (is_inner ? 3 : 1));
   }
   return static_cast<TessDomain>(std::min<uint64_t>(edges, 4) - 1);
 }
@@ -76,9 +78,11 @@ void ReadTessellation(Target& target) {
   target.NeedModel({5, 0}, "tessellation");
   const auto domain = Choose<TessDomain>(
       target, {{kIsolines, TessDomain::kIsoline}, {kTriangles, TessDomain::kTriangle}, {kQuads, TessDomain::kQuad}});
-  target.domain = settle(domain, given.domain,
-                         target.Is(ProgramType::kHull) ? DomainOfFactors(target.shader) : TessDomain::kTriangle,
-                         "tessellator's domain");
+  target.domain =
+      settle(domain, given.domain,
+             target.Is(ProgramType::kHull) ? DomainOfFactors(target.shader, ArgumentOf(target, kOutputVertices, 3))
+                                           : TessDomain::kTriangle,
+             "tessellator's domain");
   target.output_control_points = ArgumentOf(target, kOutputVertices, Raw(target.domain) + 1);
   const std::optional<uint32_t> declared = given.input_control_points ? std::nullopt : DeclaredInputVertices(target);
   target.input_vertices =

@@ -11,7 +11,11 @@ struct Input {
   vec4 f;  // with zeros, infinities and NaNs of both signs
 };
 
-layout(binding = 0) readonly buffer Inputs { Input inputs[]; };
+#ifndef READ_ONLY
+#define READ_ONLY readonly
+#endif
+
+layout(binding = 0) READ_ONLY buffer Inputs { Input inputs[]; };
 layout(binding = 1) writeonly buffer Results { uint results[][64]; };
 // Bindings 2 and 3 are one buffer, with 16 words of noise for each invocation.
 

@@ -61,5 +61,7 @@ void Test(uvec4 u, vec4 f) {
   Flush();
 
   // A round trip through a float loses low bits.
-  Put(uvec4(uint(float(x >> 1)), int(float(s >> 1)), floatBitsToUint(float(x)), floatBitsToUint(float(int(x)))));
+  // Without the sums, lavapipe skips the round trip.
+  precise vec2 rounded = vec2(float(x >> 1), float(s >> 1)) + vec2(0.25, 0.25);
+  Put(uvec4(uint(rounded.x), int(rounded.y), floatBitsToUint(float(x)), floatBitsToUint(float(int(x)))));
 }

@@ -38,10 +38,10 @@ struct SpecializationValue {
 
 // Vulkan lets either stage declare these, or leaves them to the pipeline. They count only where the shader is silent.
 struct TessellationOptions {
-  std::optional<dxbc::TessDomain> domain;
-  std::optional<dxbc::TessPartitioning> partitioning;
-  std::optional<dxbc::TessOutput> output;
-  std::optional<uint32_t> input_control_points;
+  std::optional<dxbc::TessDomain> domain{};
+  std::optional<dxbc::TessPartitioning> partitioning{};
+  std::optional<dxbc::TessOutput> output{};
+  std::optional<uint32_t> input_control_points{};
 };
 
 struct DxbcOptions {
