@@ -1,4 +1,4 @@
-// irpass patch, dis and info.
+// irpass patch, dis, info and validate, on containers.
 #include "cli/fixture.h"
 #include "support/dxbc_assembler.h"
 #include "support/must.h"
@@ -117,6 +117,18 @@ TEST_F(CommandLine, DisassemblesOnlyDxbc) {
   EXPECT_THAT(Succeed({"dis", "a.dxbc"}), AllOf(HasSubstr("// Input signature:"), HasSubstr(kProgram)));
   EXPECT_THAT(Fail(1, {"dis", "b.dxil"}), HasSubstr("DXIL"));
   EXPECT_THAT(Fail(1, {"dis", "c.spv"}), HasSubstr("SPIR-V"));
+}
+
+TEST_F(CommandLine, ValidatesAndLinksDxbc) {
+  Put("pixel", AssembleDxbc(kProgram));
+  Put("vertex", AssembleDxbc("vs_5_0; dcl_output o1.xy; ret"));
+  Put("narrow", AssembleDxbc("vs_5_0; dcl_output o1.x; ret"));
+  Put("illegal", AssembleDxbc("vs_5_0; break; ret"));
+  EXPECT_EQ(Succeed({"validate", "narrow", "pixel"}), "");
+  EXPECT_THAT(Fail(1, {"validate", "illegal"}), HasSubstr("`break`: a break must be in a loop"));
+  EXPECT_EQ(Succeed({"validate", "--link", "vertex", "pixel"}), "");
+  EXPECT_THAT(Fail(1, {"validate", "--link", "pixel", "vertex"}), HasSubstr("cannot follow"));
+  EXPECT_THAT(Fail(1, {"validate", "--link", "narrow", "pixel"}), HasSubstr("pixel: input TEXCOORD1"));
 }
 
 TEST_F(CommandLine, DescribesDxbcWhateverItsChecksum) {
