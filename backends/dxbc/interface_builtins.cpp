@@ -31,9 +31,11 @@ Port Interface::MapSystemValue(const Cursor& cursor, SignatureElement element, u
     if (it.system_value != element.system_value || it.stream != element.stream) continue;
     if (cursor.kind == SignatureKind::kPatchConstant && it.semantic_index != element.semantic_index) continue;
     for (uint32_t at = 0; at < 4; ++at) {
-      const bool is_there = ((it.mask >> at) & 1) != 0;
-      if (is_there && (it.system_value == SystemValue::kPosition ? at == lane : lane-- == 0))
-        return Claim(cursor, it, at, false);
+      if (((it.mask >> at) & 1) == 0) continue;
+      // A position's lanes keep their places. Other values fill the components that their elements have.
+      const bool is_position = it.system_value == SystemValue::kPosition;
+      if (lane == (is_position ? at : 0)) return Claim(cursor, it, at, false);
+      if (!is_position) --lane;
     }
   }
   return {};

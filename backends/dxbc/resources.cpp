@@ -212,6 +212,21 @@ Place Resources::PlaceOf(uint32_t index, Subscript subscript) const {
   return place;
 }
 
+void Resources::RequireFeatures(const Resource& resource) {
+  if (resource.dimension == Dimension::kTextureCubeArray) target_.NeedModel({4, 1}, "an array of cube maps");
+  if (resource.dimension >= Dimension::kRawBuffer && target_.version.major < 5)
+    target_.features |= Features::kRawAndStructuredBuffers;
+  if (resource.register_class() != kUav) return;
+  const uint64_t stop = uint64_t{resource.assignment.target.index} + resource.count;
+  if (stop > 8 && !target_.version.AtLeast(5, 1)) target_.features |= Features::k64Uavs;
+  if (!target_.Is(ProgramType::kCompute)) {
+    target_.NeedModel({5, 0}, "a writable buffer or image outside a compute shader");
+    if (!target_.Is(ProgramType::kPixel)) target_.features |= Features::kUavsAtEveryStage;
+  }
+  if (resource.dimension == Dimension::kTexture2DMs || resource.dimension == Dimension::kTexture2DMsArray)
+    target_.Fail("DXBC has no multisampled storage images");
+}
+
 void Resources::CheckLimits() {
   constexpr std::array<std::pair<uint32_t, std::string_view>, 4> kLimits = {
       {{14, "constant buffer registers"}, {128, "t registers"}, {16, "sampler registers"}, {64, "u registers"}}};
@@ -232,18 +247,7 @@ void Resources::CheckLimits() {
         target_.Fail("two resources would both be in register " + NameOf(second));
       }
     }
-    if (target.register_class == kUav) {
-      if (stop > 8 && !target_.version.AtLeast(5, 1)) target_.features |= Features::k64Uavs;
-      if (!target_.Is(ProgramType::kCompute))
-        target_.NeedModel({5, 0}, "a writable buffer or image outside a compute shader");
-      if (!target_.Is(ProgramType::kCompute) && !target_.Is(ProgramType::kPixel))
-        target_.features |= Features::kUavsAtEveryStage;
-      if (resource.dimension == Dimension::kTexture2DMs || resource.dimension == Dimension::kTexture2DMsArray)
-        target_.Fail("DXBC has no multisampled storage images");
-    }
-    if (resource.dimension == Dimension::kTextureCubeArray) target_.NeedModel({4, 1}, "an array of cube maps");
-    if (resource.dimension >= Dimension::kRawBuffer && target_.version.major < 5)
-      target_.features |= Features::kRawAndStructuredBuffers;
+    RequireFeatures(resource);
     target_.output.registers.push_back(resource.assignment);
   }
   uint64_t shared_bytes = 0;

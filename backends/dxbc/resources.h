@@ -45,7 +45,7 @@ struct SharedMemory {
 };
 
 // Vulkan's values that Direct3D lacks, as lanes of the host's constant buffer.
-enum class HostConstant : uint8_t { kBaseVertex, kBaseInstance, kDrawIndex, kWorkgroupCount = 4 };
+enum class HostConstant : uint8_t { kBaseVertex = 0, kBaseInstance = 1, kDrawIndex = 2, kWorkgroupCount = 4 };
 
 class Resources {
  public:
@@ -71,6 +71,7 @@ class Resources {
   bool is_rasterizer_ordered = false;
 
  private:
+  void RequireFeatures(const Resource& resource);
   void Add(Value variable);
   void DescribeImage(Resource& resource, Type image);
   void DescribeBuffer(Resource& resource, Storage storage);

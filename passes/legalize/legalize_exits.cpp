@@ -169,14 +169,9 @@ class ExitRelay {
     const Value label = shader_.Target(jump);
     const uint32_t depth = depths_[shader_.EndOf(label)];
     const Frame& here = frames_.back();
-    uint32_t via = depth;
-    if (is_strict_ && depth < here.breakable) {
-      via = here.breakable;
-    } else if (depth < here.loop) {
-      via = here.loop;
-    } else if (depth < here.breakable && depth != here.loop && !frames_[depth].is_body) {
-      via = here.breakable;
-    }
+    const bool may_pass_switch = depth <= here.loop || frames_[depth].is_body;
+    const bool stops_at_breakable = depth < here.breakable && (is_strict_ || !may_pass_switch);
+    const uint32_t via = stops_at_breakable ? here.breakable : std::max(depth, here.loop);
     if (via == depth && shader_.OpOf(label) != Op::kEnd) return;
     Frame& frame = frames_[via];
     frame.has_relayed_jump |= via != depth;

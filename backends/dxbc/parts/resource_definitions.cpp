@@ -8,18 +8,18 @@ namespace {
 
 // D3D_SHADER_INPUT_TYPE, D3D_SHADER_VARIABLE_CLASS and D3D_SHADER_VARIABLE_TYPE.
 enum class InputType : uint8_t {
-  kConstantBuffer,
+  kConstantBuffer = 0,
   kTexture = 2,
-  kSampler,
-  kTypedUav,
-  kStructured,
-  kStructuredUav,
-  kRaw,
-  kRawUav,
-  kCountedUav = 11
+  kSampler = 3,
+  kTypedUav = 4,
+  kStructured = 5,
+  kStructuredUav = 6,
+  kRaw = 7,
+  kRawUav = 8,
+  kCountedUav = 11,
 };
-enum class VariableClass : uint8_t { kScalar, kVector, kMatrixOfRows, kMatrixOfColumns, kStruct = 5 };
-enum class VariableType : uint8_t { kVoid, kBool, kInt, kFloat, kUint = 19, kDouble = 39 };
+enum class VariableClass : uint8_t { kScalar = 0, kVector = 1, kMatrixOfRows = 2, kMatrixOfColumns = 3, kStruct = 5 };
+enum class VariableType : uint8_t { kVoid = 0, kBool = 1, kInt = 2, kFloat = 3, kUint = 19, kDouble = 39 };
 
 InputType InputTypeOf(const Resource& resource) {
   using enum InputType;

@@ -72,9 +72,9 @@ bool AreNeighbours(LaneView lanes) {
   });
 }
 
-Lanes Strided(LaneView lanes, size_t first, size_t step, size_t count) {
+Lanes Strided(LaneView lanes, size_t first, size_t step, size_t length) {
   Lanes chosen;
-  while (chosen.size() < count) chosen.push_back(lanes[first + (chosen.size() * step)]);
+  while (chosen.size() < length) chosen.push_back(lanes[first + (chosen.size() * step)]);
   return chosen;
 }
 

@@ -130,7 +130,7 @@ Lanes Emitter::Compute(Opcode opcode, std::initializer_list<LaneView> sources, u
   arguments[destination] = Into(result);
   for (const LaneView source : sources) {
     Argument& argument = arguments.emplace_back(Lanewise(source));
-    for (; argument.count < count; ++argument.count) argument.storage[argument.count] = source[0];
+    for (size_t slot = argument.count; slot < count; ++slot) argument.storage[argument.count++] = source[0];
   }
   if (InfoOf(opcode).destination_count != 2 || count != 1 || !ShareInstruction(opcode, arguments, destination))
     Add(opcode, arguments);

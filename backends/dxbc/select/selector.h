@@ -123,7 +123,7 @@ class Selector {
   void StoreAtRunTimeLane(const Address& address, Lane lane);
   void MoveByPlace(LaneView targets, LaneView sources);
   Lane BufferLane(const Address& address, uint32_t component);
-  Address WordAt(Address address, uint32_t offset);
+  static Address WordAt(Address address, uint32_t offset);
   llvm::SmallVector<Argument, 2> WordArguments(const Address& word);
   bool Continues(const Transfer& transfer, const Address& word) const;
   Lane LoadWord(const Address& word);
@@ -151,7 +151,7 @@ class Selector {
   void SelectGather(Value value, const View& view, const ImageOperands& operands);
   void SelectFetch(Value value, const View& view, const ImageOperands& operands);
   void SelectQuery(Value value, const View& view);
-  Argument Channels(const View& view, uint32_t count);
+  static Argument Channels(const View& view, uint32_t count);
   Lanes ReadTexel(Opcode opcode, llvm::SmallVector<Argument, 8> sources, const ImageOperands& operands);
 
   Target& target_;
