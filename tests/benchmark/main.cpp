@@ -25,6 +25,8 @@ using Clock = std::chrono::steady_clock;
 
 constexpr const char* kWhole = "irpass/whole";
 constexpr const char* kPeer = "spirv-opt/whole";
+constexpr const char* kToDxbc = "irpass/to-dxbc";
+constexpr const char* kPeerOfToDxbc = "spirv-opt/those-that-fit-dxbc";
 
 // An Optimizer gives up its passes when it runs, so each shader needs a new one.
 bool RunSpirvOpt(const Words& input) {
@@ -73,6 +75,7 @@ class SpirvSuite {
       if (compiler_.Compile(AsBytes(bytes), {.optimize = true, .run = {.observer = &in_optimize_}}) &&
           RunSpirvOpt(AsWords(AsBytes(bytes)))) {
         shaders_.push_back(AsWords(AsBytes(bytes)));
+        if (compiler_.Compile(AsBytes(bytes), to_dxbc_)) fit_dxbc_.push_back(shaders_.back());
         total += bytes.size();
       } else {
         ++left_out;
@@ -81,6 +84,7 @@ class SpirvSuite {
     if (shaders_.empty()) return;
     benchmark::AddCustomContext("shaders", absl::StrFormat("%d (%d bytes); %d left out, which one of the two refuses",
                                                            shaders_.size(), total, left_out));
+    benchmark::AddCustomContext("fit DXBC", std::to_string(fit_dxbc_.size()));
     benchmark::AddCustomContext("spirv-opt", spvSoftwareVersionString());
   }
 
@@ -96,6 +100,10 @@ class SpirvSuite {
     RegisterOverAll(kWhole, shaders_,
                     [this](const Words& shader) { Must(compiler_.Compile(AsBytes(shader), optimize_)); });
     RegisterOverAll(kPeer, shaders_, RunSpirvOpt);
+    if (fit_dxbc_.empty()) return;
+    RegisterOverAll(kToDxbc, fit_dxbc_,
+                    [this](const Words& shader) { Must(compiler_.Compile(AsBytes(shader), to_dxbc_)); });
+    RegisterOverAll(kPeerOfToDxbc, fit_dxbc_, RunSpirvOpt);
   }
 
  private:
@@ -129,9 +137,11 @@ class SpirvSuite {
   }
 
   const CompileOptions optimize_{.optimize = true};
+  const CompileOptions to_dxbc_{.output = Format::kDxbc, .optimize = true};
   Compiler compiler_;
   PassTimer in_optimize_{nullptr};
   std::vector<Words> shaders_;
+  std::vector<Words> fit_dxbc_;
 };
 
 // Ends the table with the ratios of the programs' best CPU times.
@@ -150,6 +160,7 @@ class RatioReporter final : public benchmark::ConsoleReporter {
 
   void Finalize() override {
     PrintRatio(kWhole, kPeer, "spirv-opt -O");
+    PrintRatio(kToDxbc, kPeerOfToDxbc, "spirv-opt -O, while it also translates to DXBC");
     PrintRatio(DxbcSuite::kWhole, DxbcSuite::kPeer, "vkd3d, which does not optimize");
   }
 
