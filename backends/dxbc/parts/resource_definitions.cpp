@@ -51,6 +51,9 @@ class DefinitionWriter {
     words_.reserve(256);
     Reserve(IsModel5() ? 15 : 7);
     const uint32_t bindings = Reserve(binding_words * resources.size());
+    // As in fxc's output, the names directly follow the bindings. Wine's D3DReflect looks for them nowhere else.
+    llvm::SmallVector<uint32_t, 16> names;
+    for (uint32_t index = 0; index < resources.size(); ++index) names.push_back(AddText(UniqueName(resources, index)));
     const uint32_t buffers = Reserve(6 * size_t{buffer_count});
     Fill(0, {buffer_count, buffer_count != 0 ? buffers : 0, static_cast<uint32_t>(resources.size()), bindings,
              (kStageCodes[Raw(version.type)] << 16) | (version.major << 8) | version.minor, 0, AddText("irpass")});
@@ -60,7 +63,7 @@ class DefinitionWriter {
     uint32_t next_buffer = buffers;
     for (uint32_t index = 0; index < resources.size(); ++index) {
       const Resource& resource = *resources[index];
-      const uint32_t name = AddText(UniqueName(resources, index));
+      const uint32_t name = names[index];
       WriteBinding(bindings + (4 * binding_words * index), resource, name);
       if (resource.register_class() == RegisterClass::kConstantBuffer)
         WriteBuffer(std::exchange(next_buffer, next_buffer + 24), resource, name);

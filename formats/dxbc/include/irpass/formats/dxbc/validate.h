@@ -1,5 +1,5 @@
 // Microsoft's rules for DXBC. Translation layers accept much that Direct3D and its drivers may not, so this is the
-// check to run where no Windows is at hand. docs/dxbc-output.md lists the rules.
+// check to run where no Windows is at hand. docs/dxbc-output.md says what it leaves out.
 #pragma once
 
 #include <irpass/formats/dxbc/container.h>
