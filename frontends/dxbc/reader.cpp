@@ -1,6 +1,8 @@
 // From a container to the parts that translation needs.
 #include "stages.h"
 
+#include <irpass/formats/dxbc/patch.h>
+
 namespace irpass {
 namespace dxbc {
 namespace {
@@ -17,11 +19,6 @@ Result<Signatures> FindSignatures(const Container& container) {
   const Result<Signature> patch_constant = Signature::Find(container, SignatureKind::kPatchConstant);
   if (!patch_constant) return patch_constant.error();
   return Signatures{*input, *output, *patch_constant};
-}
-
-Features FeaturesOf(const Container& container) {
-  const Part* part = container.Find(kFeaturesTag);
-  return part != nullptr && part->data.size() >= 4 ? Features{Words(part->data)[0]} : Features::kNone;
 }
 
 DxbcOrigin OriginOf(const Container& container, Version version) {
