@@ -119,6 +119,14 @@ TEST_F(CommandLine, DisassemblesOnlyDxbc) {
   EXPECT_THAT(Fail(1, {"dis", "c.spv"}), HasSubstr("SPIR-V"));
 }
 
+TEST_F(CommandLine, NamesBytecodeThatIsNoContainer) {
+  Put("old", "\0\3\xFF\xFF\xFF\xFF\0\0"s);
+  Put("spirv", Spirv());
+  EXPECT_THAT(Fail(1, {"dis", "old"}), HasSubstr("Direct3D 9"));
+  EXPECT_THAT(Fail(1, {"patch", "old", "-o", "out"}), HasSubstr("Direct3D 9"));
+  EXPECT_THAT(Fail(1, {"patch", "spirv", "-o", "out"}), HasSubstr("SPIR-V"));
+}
+
 TEST_F(CommandLine, ValidatesAndLinksDxbc) {
   Put("pixel", AssembleDxbc(kProgram));
   Put("vertex", AssembleDxbc("vs_5_0; dcl_output o1.xy; ret"));

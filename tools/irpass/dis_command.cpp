@@ -1,6 +1,7 @@
 // irpass dis INPUT...
 #include "batch.h"
 #include "commands.h"
+#include "formats.h"
 
 #include <irpass/formats/dxbc/disassemble.h>
 
@@ -12,7 +13,7 @@ namespace irpass::tool {
 ExitStatus DisCommand::Run() const {
   const Inputs found = FindInputs(inputs);
   return RunBatch(found, ThreadCount(found, threads), [&](const Job& job) -> Status {
-    if (DetectFormat(job.bytes) == Format::kSpirv) return Error{"it is SPIR-V, not DXBC; `irpass FILE` prints its IR"};
+    if (Status status = RefuseOtherBytecode(job.bytes); !status) return status;
     const Result<dxbc::Container> container = dxbc::Container::Parse(job.bytes);
     if (!container) return container.error();
     if (Status status = container->VerifyChecksum(); !status) return status;

@@ -38,6 +38,12 @@ std::string_view ExtensionOf(Format format) {
   return std::ranges::find(kSpellings, format, &Spelling::format)->extension;
 }
 
+Status RefuseOtherBytecode(std::span<const std::byte> bytes) {
+  if (DetectFormat(bytes) == Format::kSpirv) return Error{"it is SPIR-V, not DXBC; `irpass FILE` prints its IR"};
+  if (IsDirect3D9(bytes)) return Error{"it is Direct3D 9 bytecode (shader models 1 to 3), not DXBC"};
+  return {};
+}
+
 Result<std::vector<BindingOverride>> ParseBindings(std::span<const std::string> arguments) {
   std::vector<BindingOverride> bindings;
   for (const std::string& argument : arguments) {

@@ -14,6 +14,9 @@ std::optional<Format> FormatNamed(std::string_view name);
 std::optional<Format> FormatOfPath(const std::filesystem::path& path);
 std::string_view ExtensionOf(Format format);
 
+// For the commands that take only containers. The error says what the bytes are instead.
+Status RefuseOtherBytecode(std::span<const std::byte> bytes);
+
 // The arguments of --bind.
 Result<std::vector<BindingOverride>> ParseBindings(std::span<const std::string> arguments);
 

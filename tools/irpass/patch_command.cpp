@@ -2,6 +2,7 @@
 #include "batch.h"
 #include "commands.h"
 #include "files.h"
+#include "formats.h"
 
 #include <irpass/formats/dxbc/patch.h>
 
@@ -51,6 +52,7 @@ ExitStatus PatchCommand::Run() const {
   Result<dxbc::PatchOptions> options = OptionsOf(*this);
   if (!options) return BadUsage(options.error());
   return RunBatch({.shaders = {{.path = input}}}, 1, [&](const Job& job) -> Status {
+    if (Status status = RefuseOtherBytecode(job.bytes); !status) return status;
     std::vector<std::vector<std::byte>> contents(set_parts.size());
     for (size_t at = 0; at < contents.size(); ++at) {
       if (const Status status = ReadFile(PathOfPart(set_parts[at]), contents[at]); !status) {
