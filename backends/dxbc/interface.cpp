@@ -1,5 +1,7 @@
 #include "interface.h"
 
+#include <irpass/passes/alias.h>
+
 namespace irpass::dxbc {
 namespace {
 
@@ -25,6 +27,27 @@ bool IsPatch(const Shader& shader, Value variable) {
   return says_so(shader.AttributesOf(variable)) || (has_members && says_so(shader.Members(type)[0].attributes));
 }
 
+bool IsSecondSource(const Shader& shader, Value variable) { return shader.Find(variable, Decoration::kIndex) == 1U; }
+
+bool IsPerSample(const Shader& shader, Value variable) {
+  return shader.StorageOf(variable) == Storage::kInput &&
+         (shader.Find(variable, Decoration::kSample) ||
+          shader.Find(variable, Decoration::kBuiltIn) == Raw(BuiltIn::kSampleId));
+}
+
+// Whether the code loads or stores such a variable. One that is only declared changes nothing.
+bool Accesses(const Target& target, bool (*is_wanted)(const Shader&, Value)) {
+  const Shader& shader = target.shader;
+  if (std::ranges::none_of(target.entry().variables, [&](Value it) { return is_wanted(shader, it); })) return false;
+  bool found = false;
+  for (const Value value : shader.Code()) {
+    if (shader.OpOf(value) != Op::kLoad && shader.OpOf(value) != Op::kStore) continue;
+    const Value root = RootOf(shader, shader.Operand(value, 0));
+    found |= shader.OpOf(root) == Op::kVariable && is_wanted(shader, root);
+  }
+  return found;
+}
+
 }  // namespace
 
 bool IsPerVertex(const Shader& shader, Stage stage, Value variable) {
@@ -45,6 +68,10 @@ Interface::Interface(Target& target) : target_(target) {
       for (uint32_t index = 0; signature && index < signature->size(); ++index)
         elements(*kind).push_back({(*signature)[index]});
     }
+  }
+  if (target.Is(kPixel) && !target.FromDxbc()) {
+    has_second_source_ = Accesses(target, IsSecondSource);
+    shades_samples_ = Accesses(target, IsPerSample);
   }
   // Generated values go after the last location, so the variables that have locations are mapped first.
   Layout layout(target.shader);
@@ -90,19 +117,19 @@ void Interface::MapPart(Cursor& cursor, Type type, AttributeList attributes) {
   const Shader& shader = cursor.shader;
   Cursor inner = cursor;
   std::optional<BuiltIn> builtin;
-  uint32_t blend_source = 0;
   for (const Attribute& attribute : shader.View(attributes)) {
     if (attribute.kind == Decoration::kLocation) inner.location = attribute.argument;
     if (attribute.kind == Decoration::kComponent) inner.component = attribute.argument;
     if (attribute.kind == Decoration::kStream) inner.stream = attribute.argument % 4;
-    if (attribute.kind == Decoration::kIndex) blend_source = attribute.argument;
+    if (attribute.kind == Decoration::kIndex) inner.blend_source = attribute.argument;
     if (attribute.kind == Decoration::kBuiltIn) builtin = static_cast<BuiltIn>(attribute.argument);
     inner.is_flat |= attribute.kind == Decoration::kFlat;
     inner.is_centroid |= attribute.kind == Decoration::kCentroid;
     inner.is_per_sample |= attribute.kind == Decoration::kSample;
     inner.is_linear |= attribute.kind == Decoration::kNoPerspective;
+    target_.is_invariant |= attribute.kind == Decoration::kInvariant && cursor.is_output && !target_.FromDxbc();
   }
-  inner.location += blend_source;
+  inner.location += inner.blend_source - cursor.blend_source;
 
   if (builtin) {
     const uint32_t count = cursor.layout.LaneCount(type);
@@ -140,6 +167,11 @@ void Interface::MapVector(Cursor& cursor, Type type) {
   if (cursor.kind == SignatureKind::kPatchConstant) first = kFirstPatchRegister;
   for (uint32_t lane = cursor.component; lane < cursor.component + lanes; ++lane) {
     const uint32_t location = cursor.location + (lane / 4);
+    if (is_target && has_second_source_ && location != cursor.blend_source) {
+      target_.Notice("colours past location 0 are left out: with a second blend source there is one render target");
+      cursor.ports.emplace_back();
+      continue;
+    }
     const uint32_t number = target_.FromDxbc() ? OriginalRegister(cursor) : first + location;
     target_.Limit(uint64_t{number} + 1,
                   is_target ? 8 : RegisterCount() * (target_.FromDxbc() && !target_.version.AtLeast(4, 1) ? 2 : 1),
@@ -169,10 +201,13 @@ Port Interface::Claim(const Cursor& cursor, const SignatureElement& element, uin
   if (!target_.FromDxbc()) found->signature.mask |= element.mask;
 
   using enum Interpolation;
-  const bool is_linear = cursor.is_linear || element.system_value == SystemValue::kPosition;
+  const bool is_position = element.system_value == SystemValue::kPosition;
+  const bool is_linear = cursor.is_linear || is_position;
   found->interpolation = is_linear ? kNoPerspective : kLinear;
   if (cursor.is_centroid) found->interpolation = is_linear ? kNoPerspectiveCentroid : kLinearCentroid;
-  if (cursor.is_per_sample) found->interpolation = is_linear ? kNoPerspectiveSample : kLinearSample;
+  // When Vulkan shades each sample, FragCoord is that sample's position.
+  if (cursor.is_per_sample || (is_position && shades_samples_))
+    found->interpolation = is_linear ? kNoPerspectiveSample : kLinearSample;
   if (cursor.is_flat || element.type != ComponentType::kFloat) found->interpolation = kConstant;
   return {.role = Port::Role::kRegister,
           .type = cursor.type,

@@ -18,9 +18,10 @@ struct Port {
   enum class Role : uint8_t {
     kIgnored,
     kRegister,
-    kReciprocal,  // of the register
-    kNonZero,     // whether the register is
-    kPlusHost,    // the register plus the host constant `number`
+    kReciprocal,   // of the register
+    kNonZero,      // whether the register is
+    kOwnCoverage,  // the bit of the coverage mask that the register numbers
+    kPlusHost,     // the register plus the host constant `number`
     kHost,
     kConstant,  // `number`
     kUnsupported,
@@ -71,6 +72,7 @@ class Interface {
     uint32_t location = 0;
     uint32_t component = 0;
     uint32_t stream = 0;
+    uint32_t blend_source = 0;
     bool is_flat = false;
     bool is_centroid = false;
     bool is_per_sample = false;
@@ -94,6 +96,8 @@ class Interface {
   Target& target_;
   std::array<llvm::SmallVector<Element, 8>, 3> elements_;
   uint32_t render_targets_ = 0;
+  bool has_second_source_ = false;
+  bool shades_samples_ = false;
 };
 
 }  // namespace irpass::dxbc

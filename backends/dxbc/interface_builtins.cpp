@@ -164,6 +164,11 @@ Port Interface::MapBuiltIn(const Cursor& cursor, BuiltIn builtin, uint32_t lane,
       return MapFactor(cursor, builtin == BuiltIn::kTessLevelInner, lane);
     case BuiltIn::kSampleMask:
       if (lane != 0) return {};
+      if (shades_samples_ && !cursor.is_output) {
+        Port port = MapBuiltIn(cursor, BuiltIn::kSampleId, 0, 1);
+        port.role = Role::kOwnCoverage;
+        return port;
+      }
       return cursor.is_output ? MapPixelOutput("SV_Coverage", OperandType::kOutputCoverage, ComponentType::kUint)
                               : Single(OperandType::kInputCoverage);
     case BuiltIn::kFragStencilRefEXT:
@@ -181,7 +186,11 @@ Port Interface::MapBuiltIn(const Cursor& cursor, BuiltIn builtin, uint32_t lane,
 }
 
 Port Interface::MapDepth() {
-  const bool has_bounds = target_.version.AtLeast(5, 0);
+  // A bound is only a hint, and with one Direct3D does not give the position at the pixel's centre.
+  const bool has_position = std::ranges::any_of(target_.entry().variables, [&](Value variable) {
+    return target_.shader.Find(variable, Decoration::kBuiltIn) == Raw(BuiltIn::kFragCoord);
+  });
+  const bool has_bounds = target_.version.AtLeast(5, 0) && (target_.FromDxbc() || !has_position);
   if (has_bounds && target_.HasMode(ExecutionMode::kDepthGreater)) {
     return MapPixelOutput("SV_DepthGreaterEqual", OperandType::kOutputDepthGreaterEqual, ComponentType::kFloat);
   }

@@ -50,13 +50,13 @@ Resources::Resources(Target& target, Layout& layout, uint32_t render_targets)
   std::ranges::sort(all_, {}, [](const Resource& it) {
     return std::tuple(it.assignment.descriptor, it.variable.index(), it.register_class());
   });
+  IndexVariables();
   all_.push_back(
       {.assignment = {RegisterAssignment::kHostConstants, {kConstantBuffer}}, .name = "irpass_host", .rows = 2});
-  for (auto index = static_cast<uint32_t>(all_.size()) - 1; index-- > 0;)
-    by_variable_[all_[index].variable.index()] = index;
 
   if (target.FromDxbc()) KeepOriginalRegisters();
   Assign(render_targets);
+  NoteIgnoredRegisters();
   if (NeedsRanges()) {
     if (!target.options.model && !target.FromDxbc()) target.version.minor = 1;
     target.NeedModel({5, 1}, "a register space, or an array of resources that is unbounded or indexed at run time,");
@@ -132,6 +132,41 @@ void Resources::KeepOriginalRegisters() {
     const Register uav{kUav, counter.assignment.target.index, counter.assignment.target.space};
     const auto found = std::ranges::find(all_, uav, [](const Resource& other) { return other.assignment.target; });
     if (found != all_.end()) by_variable_[counter.variable.index()] = static_cast<uint32_t>(found - all_.begin());
+  }
+}
+
+// Storage buffers that share a binding become one view: Direct3D lets memory that is written be bound only once.
+void Resources::IndexVariables() {
+  const auto is_bound_buffer = [&](const Resource& it) {
+    return !target_.FromDxbc() && it.dimension == Dimension::kRawBuffer &&
+           shader_.Find(it.variable, Decoration::kBinding);
+  };
+  uint32_t kept = 0;
+  for (const Resource& resource : all_) {
+    Resource& last = all_[std::max(kept, 1U) - 1];
+    if (kept != 0 && last.assignment.descriptor == resource.assignment.descriptor && last.count == resource.count &&
+        is_bound_buffer(last) && is_bound_buffer(resource)) {
+      if (resource.register_class() == kUav) last.assignment.target.register_class = kUav;
+      last.is_coherent |= resource.is_coherent;
+    } else {
+      all_[kept++] = resource;
+    }
+    by_variable_.try_emplace(resource.variable.index(), kept - 1);
+  }
+  all_.resize(kept);
+}
+
+void Resources::NoteIgnoredRegisters() const {
+  for (const RegisterAssignment& given : target_.options.registers) {
+    const auto is_meant = [&](const Resource& it) { return it.assignment.descriptor == given.descriptor; };
+    const auto is_of_class = [&](const Resource& it) {
+      return is_meant(it) && it.register_class() == given.target.register_class;
+    };
+    const auto meant = std::ranges::find_if(all_, is_meant);
+    if (meant != all_.end() && std::ranges::none_of(all_, is_of_class)) {
+      target_.Notice("register " + NameOf(given.target) + " is of the wrong class for its resource, which gets " +
+                     NameOf(meant->assignment.target));
+    }
   }
 }
 

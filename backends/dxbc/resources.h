@@ -75,6 +75,8 @@ class Resources {
   void Add(Value variable);
   void DescribeImage(Resource& resource, Type image);
   void DescribeBuffer(Resource& resource, Storage storage);
+  void IndexVariables();
+  void NoteIgnoredRegisters() const;
   void Assign(uint32_t render_targets);
   void KeepOriginalRegisters();
   bool NeedsRanges() const;

@@ -35,6 +35,7 @@ struct Target {
   Version version{};
   Features features = Features::kNone;
   std::optional<Error> error{};
+  bool is_invariant = false;  // another shader must get the same bits for some output
 
   std::array<uint32_t, 3> group_size{};
   uint32_t geometry_instances = 1;

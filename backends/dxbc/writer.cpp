@@ -56,7 +56,11 @@ void Package(Target& target, Resources& resources, Interface& interface, Layout&
   const std::vector<std::byte> statistics = WriteStatistics(program);
   container.Set(kStatisticsTag, statistics);
   for (const DxbcOrigin::Part& part : originals) {
-    if (!SignatureKindOf(tag_of(part))) container.Set(tag_of(part), std::as_bytes(std::span(part.data)));
+    if (part.data.empty()) {
+      target.Notice("the " + part.tag + " part is left out, since it may not fit the new code");
+    } else if (!SignatureKindOf(tag_of(part))) {
+      container.Set(tag_of(part), std::as_bytes(std::span(part.data)));
+    }
   }
   Result<std::vector<std::byte>> bytes = container.Write();
   if (!bytes) return target.Fail(bytes.error().message);

@@ -22,12 +22,16 @@ Result<Signatures> FindSignatures(const Container& container) {
 }
 
 DxbcOrigin OriginOf(const Container& container, Version version) {
+  constexpr std::array kWrittenAnew = {kModel4CodeTag, kModel5CodeTag, kFeaturesTag, kReflectionTag, kStatisticsTag};
   DxbcOrigin origin{.major = version.major, .minor = version.minor};
   origin.parts.reserve(3);
   origin.bindings.reserve(8);
   for (const Part& part : container.parts()) {
-    if (!SignatureKindOf(part.tag) && part.tag != kRootSignatureTag) continue;
-    origin.parts.push_back({NameOf(part.tag), {reinterpret_cast<const char*>(part.data.data()), part.data.size()}});
+    if (std::ranges::count(kWrittenAnew, part.tag) != 0) continue;
+    // Any other part may describe the old code. Only its tag is kept, so that the writer can say what it drops.
+    const bool stays_true = SignatureKindOf(part.tag) || part.tag == kRootSignatureTag || part.tag == kPrivateTag;
+    origin.parts.push_back(
+        {NameOf(part.tag), {reinterpret_cast<const char*>(part.data.data()), stays_true ? part.data.size() : 0}});
   }
   return origin;
 }

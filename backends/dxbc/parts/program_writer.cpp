@@ -80,6 +80,9 @@ class ProgramWriter {
   }
 
  private:
+  // Without the refactoring flag everything is precise, and there are no precise masks. Model 4 never has them.
+  bool IsAllPrecise() const { return target_.is_invariant || (has_precise_ && target_.version.major < 5); }
+
   void NoteFeatures(Opcode opcode) {
     if (InfoOf(opcode).signature.find('d') != std::string_view::npos) target_.features |= Features::kDoubles;
     if (opcode >= kDDiv && opcode <= kUToD)
@@ -119,8 +122,7 @@ class ProgramWriter {
       target_.NeedModel({5, 0}, "forcing early depth and stencil tests");
       flags |= Control::kEarlyDepthStencil;
     }
-    // Model 4 has no precise masks, but without this flag everything is precise.
-    if (target_.version.major < 5) flags = has_precise_ ? Without(flags, Control::kRefactoringAllowed) : flags;
+    if (IsAllPrecise()) flags = Without(flags, Control::kRefactoringAllowed);
     if (flags != Control::kNone && (target_.version.AtLeast(4, 1) || flags != Control::kRefactoringAllowed))
       out_.Declare(kDclGlobalFlags, Raw(flags));
   }
@@ -190,7 +192,7 @@ class ProgramWriter {
   }
 
   void Write(Code& code, Operation operation) {
-    operation.is_precise &= target_.version.major >= 5;
+    operation.is_precise &= !IsAllPrecise();
     Instruction& instruction = out_.Start();
     ToInstruction(code, operation, instruction);
     // Model 5.0 repeats what the view is on each instruction that reads it.

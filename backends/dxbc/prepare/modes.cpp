@@ -95,13 +95,14 @@ void ReadTessellation(Target& target) {
       target,
       {{kSpacingEqual, kInteger}, {kSpacingFractionalOdd, kFractionalOdd}, {kSpacingFractionalEven, kFractionalEven}});
   target.partitioning = settle(spacing, given.partitioning, kInteger, "tessellator's partitioning");
-  auto output = Choose<TessOutput>(target, {{kPointMode, TessOutput::kPoint},
-                                            {kIsolines, TessOutput::kLine},
-                                            {kVertexOrderCw, TessOutput::kTriangleCw},
-                                            {kVertexOrderCcw, TessOutput::kTriangleCcw}});
-  target.tessellator_output =
-      settle(output, given.output, target.domain == TessDomain::kIsoline ? TessOutput::kLine : TessOutput::kTriangleCw,
-             "tessellator's output primitive");
+  // Point mode in either stage overrides the domain, and a winding means nothing to lines.
+  auto output = Choose<TessOutput>(
+      target, {{kVertexOrderCw, TessOutput::kTriangleCw}, {kVertexOrderCcw, TessOutput::kTriangleCcw}});
+  if (target.domain == TessDomain::kIsoline) output = TessOutput::kLine;
+  if (target.HasMode(kPointMode) || given.output == TessOutput::kPoint) output = TessOutput::kPoint;
+  target.tessellator_output = settle(output, given.output, TessOutput::kTriangleCw, "tessellator's output primitive");
+  if (target.tessellator_output == TessOutput::kLine && target.domain != TessDomain::kIsoline)
+    target.Fail("the tessellator gives lines only in the isoline domain");
 }
 
 void ReadGeometry(Target& target) {

@@ -40,6 +40,15 @@ const Address& Selector::AddressOf(Value pointer) {
   return addresses_[address_of_.Get(pointer)];
 }
 
+// Vulkan's memory model says on each access what Direct3D says on the view.
+Address Selector::AccessedBy(Value load_or_store) {
+  const Address address = AddressOf(shader_.Operand(load_or_store, 0));
+  const auto access = shader_.ImmediateOf<MemoryAccess>(load_or_store);
+  if (address.space == Space::kBuffer && Has(access, MemoryAccess::kNonPrivate | MemoryAccess::kVolatile))
+    resources_[address.id].is_coherent = true;
+  return address;
+}
+
 void Selector::Bind(Value pointer, const Address& address) {
   address_of_[pointer] = static_cast<uint32_t>(addresses_.size());
   addresses_.push_back(address);
@@ -90,14 +99,14 @@ Address Selector::DeclareResource(Value variable, Address address) {
   address.space = shader_.StorageOf(variable) == Storage::kUniformConstant ? Space::kHandle : Space::kBuffer;
   if (resource.register_class() == RegisterClass::kConstantBuffer) address.space = Space::kConstant;
   if (resource.register_class() == RegisterClass::kHost) address.space = Space::kRasterizer;
-  if (resource.variable != variable) address.space = Space::kCounter;
+  if (target_.FromDxbc() && resource.variable != variable) address.space = Space::kCounter;
   return address;
 }
 
 Address Selector::DeclareArray(Value variable, Address address) {
-  constexpr uint32_t kMaxRows = 4097;
+  constexpr uint32_t kMaxRows = 4096;
   const uint32_t rows = layout_.SizeOf(address.location.type, Packing::kRows) / 16;
-  target_.Limit(rows, kMaxRows, "rows in one array");
+  target_.Limit(rows, kMaxRows + (target_.FromDxbc() ? 1 : 0), "rows in one array");
   if (target_.error) return {};
   const Value initial =
       shader_.OperandCount(variable) != 0 ? shader_.Operand(variable, 0) : shader_.Undef(address.location.type);
@@ -199,6 +208,12 @@ void Selector::AddIndex(Address& address, Value index) {
     return;
   }
 
+  // A constant part could take a lane out of its vector's row, and the rest would not bring it back.
+  if (is_dynamic && address.space == Space::kArray && address.location.type.IsPrimitive()) {
+    index = given;
+    dynamic = LanesOf(given)[0];
+    constant = 0;
+  }
   const uint32_t stride = is_dynamic ? layout_.StrideOf(address.location, packing) : 0;
   address.location = layout_.ElementOf(address.location, constant, packing);
   if (!is_dynamic) return;

@@ -144,6 +144,8 @@ void Selector::SelectImage(Value value) {
   if (op == Op::kSample || op == Op::kSampleLod) return SelectSample(value, view, operands);
   if (op == Op::kGather) return SelectGather(value, view, operands);
   last_load_ = last_store_ = {};
+  if (Has(operands.options, ImageOptions::kNonPrivate | ImageOptions::kVolatile))
+    resources_[HandleOf(shader_.Operand(value, 0), false).id].is_coherent = true;
   if (op != Op::kImageWrite) return SelectFetch(value, view, operands);
   operands.third.resize(4);
   Argument target = Channels(view, 4);

@@ -50,6 +50,9 @@ Lane Selector::LoadPort(const Address& address, uint32_t offset) {
       return reciprocal_w_ = e_.ComputeOne(Opcode::kDiv, {FloatLane(1), PortLane(port, {})});
     case Role::kNonZero:
       return e_.ComputeOne(Opcode::kINe, {PortLane(port, {}), Lane::Immediate(0)});
+    case Role::kOwnCoverage:
+      return e_.ComputeOne(Opcode::kAnd, {code_.LaneOf({.type = OperandType::kInputCoverage}, 0),
+                                          e_.ComputeOne(Opcode::kIShl, {Lane::Immediate(1), PortLane(port, {})})});
     case Role::kPlusHost:
       return e_.ComputeOne(Opcode::kIAdd, {PortLane(port, {}), HostLane(port.number)});
     case Role::kHost:

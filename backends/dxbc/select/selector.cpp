@@ -124,12 +124,14 @@ void Selector::Select(Value value) {
       return SelectAccess(value);
     case Op::kLoad:
       if (Has(shader_.TraitsOf(shader_.TypeOf(value)), TypeTraits::kOpaque)) return;
-      return Define(value, Load(AddressOf(shader_.Operand(value, 0))));
+      return Define(value, Load(AccessedBy(value)));
     case Op::kStore:
-      return Store(AddressOf(shader_.Operand(value, 0)), OperandLanes(value, 1));
+      return Store(AccessedBy(value), OperandLanes(value, 1));
     case Op::kArrayLength:
       return SelectArrayLength(value);
     case Op::kControlBarrier:
+      if (shader_.SplatBits(shader_.Operand(value, 0)) == Raw(Scope::kSubgroup))
+        return target_.Fail("DXBC cannot express a subgroup barrier");
       return SelectBarrier(shader_.Operand(value, 1), shader_.Operand(value, 2), true);
     case Op::kMemoryBarrier:
       return SelectBarrier(shader_.Operand(value, 0), shader_.Operand(value, 1), false);

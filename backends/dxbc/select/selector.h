@@ -99,6 +99,7 @@ class Selector {
   // addresses.cpp
   void SurveyVariables();
   const Address& AddressOf(Value pointer);
+  Address AccessedBy(Value load_or_store);
   void Bind(Value pointer, const Address& address);
   Address DeclareVariable(Value variable);
   Address DeclareResource(Value variable, Address address);

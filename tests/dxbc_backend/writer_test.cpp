@@ -1,0 +1,301 @@
+// What the DXBC writer declares, leaves out and refuses. The tests in tests/vulkan execute its code.
+#include <irpass/compile.h>
+#include <irpass/formats/dxbc/disassemble.h>
+#include <irpass/formats/dxbc/validate.h>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+#include <gmock/gmock.h>
+
+#include "support/dxbc_assembler.h"
+#include "support/must.h"
+#include "support/spirv_tools.h"
+
+namespace irpass::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::IsSupersetOf;
+using testing::Not;
+
+struct Written {
+  // Empty if there is no such part.
+  std::string PartOf(std::string_view tag) const {
+    const dxbc::Container parsed = Must(dxbc::Container::Parse(AsBytes(container)));
+    const dxbc::Part* part = parsed.Find(dxbc::MakeTag(tag));
+    return part != nullptr ? AsString(part->data) : "";
+  }
+  // Strings end in zero, and are padded with 0xAB.
+  std::vector<std::string> ReflectedNames() const {
+    return absl::StrSplit(PartOf("RDEF"), absl::ByAnyChar(std::string("\0\xAB\xFF", 3)));
+  }
+
+  std::string container;
+  std::string assembly;
+  std::vector<std::string> notices;
+};
+
+std::string Glsl(const std::string& stage, const std::string& source) {
+  return AsString(AsBytes(CompileGlsl(stage, absl::StrCat("#version 450\n", source))));
+}
+
+Written Write(const std::string& input, const DxbcOptions& options = {}) {
+  Compiler compiler;
+  const Bytes bytes = Must(compiler.Compile(AsBytes(input), {.output = Format::kDxbc, .dxbc = options}));
+  Must(dxbc::Validate(bytes));
+  return {AsString(bytes), Must(dxbc::Disassemble(Must(dxbc::Container::Parse(bytes)))),
+          compiler.dxbc_output().notices};
+}
+
+std::string Assembly(const std::string& input, const DxbcOptions& options = {}) {
+  return Write(input, options).assembly;
+}
+
+std::string Refusal(const std::string& input, const DxbcOptions& options = {}) {
+  return ErrorOf(Compiler().Compile(AsBytes(input), {.output = Format::kDxbc, .dxbc = options}));
+}
+
+DxbcOptions Placing(std::initializer_list<std::string_view> assignments) {
+  DxbcOptions options;
+  for (const std::string_view text : assignments) options.registers.push_back(Must(RegisterAssignment::Parse(text)));
+  return options;
+}
+
+DxbcOptions Model(uint32_t major, uint32_t minor) { return {.model = ShaderModel{major, minor}}; }
+
+std::string WithResources() {
+  return Glsl("frag", R"(
+    layout(set = 1, binding = 0) uniform sampler2D albedo;
+    layout(binding = 1) uniform sampler2D unused;
+    layout(binding = 2) uniform Light { vec4 tint; } light;
+    layout(binding = 3) buffer Log { float latest; };
+    layout(push_constant) uniform Push { vec2 origin; } push;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = texture(albedo, push.origin) * light.tint; latest = 1; })");
+}
+
+TEST(DxbcWriter, WritesTheChosenModel) {
+  const std::string input = Glsl("vert", "void main() { gl_Position = vec4(1); }");
+  EXPECT_THAT(Assembly(input), HasSubstr("vs_5_0"));
+  EXPECT_THAT(Assembly(input, Model(4, 1)), HasSubstr("vs_4_1"));
+  EXPECT_THAT(Assembly(input, Model(5, 1)), HasSubstr("vs_5_1"));
+  const Written oldest = Write(input, Model(4, 0));
+  EXPECT_THAT(oldest.assembly, HasSubstr("vs_4_0"));
+  EXPECT_NE(oldest.PartOf("SHDR"), "");
+  EXPECT_THAT(Refusal(input, Model(6, 0)), HasSubstr("4.0, 4.1, 5.0 or 5.1"));
+}
+
+TEST(DxbcWriter, RaisesTheModelOnlyIfNoneIsChosen) {
+  const std::string input = Glsl("frag", R"(
+    layout(binding = 0) uniform sampler2D maps[4];
+    layout(push_constant) uniform Push { int which; };
+    layout(location = 0) out vec4 colour;
+    void main() { colour = texture(maps[which], vec2(0)); })");
+  EXPECT_THAT(Assembly(input), AllOf(HasSubstr("ps_5_1"), HasSubstr("T0[0:3]")));
+  EXPECT_THAT(Refusal(input, Model(5, 0)), HasSubstr("indexed at run time, needs shader model 5.1"));
+}
+
+TEST(DxbcWriter, NumbersRegistersBySetAndBinding) {
+  EXPECT_THAT(Assembly(WithResources()), AllOf(HasSubstr("t1.xyzw, s1"), HasSubstr("cb0[0].xyzw"),
+                                               HasSubstr("cb1[0].xy"), HasSubstr("dcl_uav_raw u1")));
+}
+
+TEST(DxbcWriter, NumbersRoundTheChosenRegisters) {
+  const Written written = Write(WithResources(), Placing({"1:0=t7", "1:0=s0", "push=b0", "0:3=u5"}));
+  EXPECT_THAT(written.assembly, AllOf(HasSubstr("t7.xyzw, s0"), HasSubstr("cb1[0].xyzw"), HasSubstr("cb0[0].xy"),
+                                      HasSubstr("dcl_uav_raw u5")));
+  EXPECT_THAT(written.notices, IsEmpty());
+  EXPECT_THAT(Assembly(WithResources(), Placing({"0:3=u4,space2"})), HasSubstr("U0[4:4], space=2"));
+}
+
+TEST(DxbcWriter, ObjectsToRegistersThatCannotBe) {
+  EXPECT_THAT(Write(WithResources(), Placing({"0:2=t3"})).notices, ElementsAre(HasSubstr("t3 is of the wrong class")));
+  EXPECT_THAT(Refusal(WithResources(), Placing({"push=b2", "0:2=b2"})), HasSubstr("both be in register b2"));
+  EXPECT_THAT(Refusal(WithResources(), Placing({"push=b14"})), HasSubstr("15 constant buffer registers"));
+  for (const char* text : {"", "0:1", "0=t1", "0:1=x1", "0:1=t", "0:1=t1,space", "0:1=t-1", "0:1=t1 "})
+    EXPECT_THAT(ErrorOf(RegisterAssignment::Parse(text)), HasSubstr("SET:BINDING=REGISTER")) << text;
+}
+
+TEST(DxbcWriter, ReflectsNames) {
+  EXPECT_THAT(Write(WithResources()).ReflectedNames(),
+              AllOf(IsSupersetOf({"albedo", "albedo_sampler", "light", "tint", "Log", "push", "origin"}),
+                    Not(testing::Contains("unused")), Not(testing::Contains("irpass_host"))));
+}
+
+TEST(DxbcWriter, MakesOneViewOfBuffersThatShareABinding) {
+  const std::string input = Glsl("comp", R"(
+    layout(binding = 0) readonly buffer Words { uint words[]; };
+    layout(binding = 0) buffer Pairs { uvec2 pairs[]; };
+    layout(binding = 1) buffer Other { uint other; };
+    void main() { pairs[1] = uvec2(7); other = words[2]; })");
+  EXPECT_THAT(Assembly(input), AllOf(HasSubstr("store_raw u0.xy, l(8)"), HasSubstr("l(8), u0.xxxx"),
+                                     HasSubstr("store_raw u1.x"), Not(HasSubstr("dcl_resource"))));
+  EXPECT_THAT(Assembly(input, Placing({"0:0=u3"})), HasSubstr("l(8), u3.xxxx"));
+}
+
+TEST(DxbcWriter, KeepsCoherenceUnderVulkansMemoryModel) {
+  EXPECT_THAT(
+      Assembly(Glsl("comp", R"(
+    #pragma use_vulkan_memory_model
+    #extension GL_KHR_memory_scope_semantics : require
+    layout(binding = 0) coherent buffer Flag { uint flag; };
+    layout(binding = 1, r32ui) coherent uniform uimage2D image;
+    layout(binding = 2) buffer Plain { uint plain; };
+    void main() { plain = flag + imageLoad(image, ivec2(0)).x; })")),
+      AllOf(HasSubstr("dcl_uav_raw_glc u0"), HasSubstr("dcl_uav_typed_texture2d_glc"), HasSubstr("dcl_uav_raw u2")));
+}
+
+TEST(DxbcWriter, TakesBasesFromTheHost) {
+  const std::string input = Glsl("vert", "void main() { gl_Position = vec4(gl_VertexIndex, gl_InstanceIndex, 0, 1); }");
+  const Written written = Write(input, Placing({"host=b3"}));
+  EXPECT_THAT(written.assembly, AllOf(HasSubstr("v0.x, cb3[0].x"), HasSubstr("v1.x, cb3[0].y")));
+  EXPECT_THAT(written.ReflectedNames(), IsSupersetOf({"irpass_host", "base_vertex", "base_instance"}));
+  EXPECT_THAT(Assembly(input, {.zero_bases = true}),
+              AllOf(HasSubstr("vertex_id"), Not(HasSubstr("dcl_constantbuffer"))));
+}
+
+TEST(DxbcWriter, TakesTheWorkgroupCountFromTheHost) {
+  EXPECT_THAT(
+      Assembly(Glsl("comp", "layout(binding = 0) buffer B { uint n; }; void main() { n = gl_NumWorkGroups.z; }"),
+               {.zero_bases = true}),
+      HasSubstr("l(0), cb0[1].z"));
+}
+
+TEST(DxbcWriter, Specializes) {
+  const std::string input = Glsl("comp", R"(
+    layout(local_size_x_id = 0) in;
+    layout(constant_id = 1) const int kCount = 5;
+    layout(binding = 0) buffer B { int n; };
+    void main() { n = kCount * 2; })");
+  EXPECT_THAT(Assembly(input), AllOf(HasSubstr("dcl_thread_group 1, 1, 1"), HasSubstr("l(0), l(10)")));
+  EXPECT_THAT(Assembly(input, {.specialization = {{0, 64}, {1, -3}}}),
+              AllOf(HasSubstr("dcl_thread_group 64, 1, 1"), HasSubstr("l(0), l(-6)")));
+  EXPECT_THAT(Refusal(input, {.specialization = {{1, 0.5}}}), HasSubstr("specialization constant 1 is not"));
+}
+
+TEST(DxbcWriter, MakesTheSecondBlendSourceTheSecondTarget) {
+  constexpr const char* kOutputs = R"(
+    layout(location = 0, index = 0) out float first;
+    layout(location = 0, index = 1) out float second;
+    layout(location = 1) out float third;)";
+  const auto with_body = [&](const char* body) {
+    return Write(Glsl("frag", absl::StrCat(kOutputs, "void main() {", body, "}")));
+  };
+  const Written both = with_body("first = 1; second = 2; third = 3;");
+  EXPECT_THAT(both.assembly,
+              AllOf(HasSubstr("mov o0.x, l(1.0"), HasSubstr("mov o1.x, l(2.0"), Not(HasSubstr("l(3.0"))));
+  EXPECT_THAT(both.notices, ElementsAre(HasSubstr("second blend source")));
+  EXPECT_THAT(with_body("first = 1; third = 3;").assembly, HasSubstr("mov o1.x, l(3.0"));
+}
+
+std::string WithPosition(const char* qualifier) {
+  return Glsl("vert",
+              absl::StrCat(qualifier,
+                           " gl_Position; layout(location = 0) in vec4 v; void main() { gl_Position = v * v + v; }"));
+}
+
+TEST(DxbcWriter, MasksPreciseArithmetic) {
+  const std::string input = WithPosition("precise");
+  EXPECT_THAT(Assembly(input),
+              AllOf(HasSubstr("refactoringAllowed"), HasSubstr("mul [precise]"), HasSubstr("add [precise]")));
+  EXPECT_THAT(Assembly(input, Model(4, 1)), Not(testing::ContainsRegex("refactoringAllowed|precise|mad")));
+}
+
+TEST(DxbcWriter, ForbidsRefactoringIfAnOutputIsInvariant) {
+  EXPECT_THAT(Assembly(WithPosition("invariant")), AllOf(HasSubstr("mad o0"), Not(HasSubstr("refactoringAllowed"))));
+}
+
+TEST(DxbcWriter, LeavesOutThePointSize) {
+  EXPECT_THAT(Write(Glsl("vert", "void main() { gl_PointSize = 1; }")).notices, IsEmpty());
+  EXPECT_THAT(Write(Glsl("vert", "void main() { gl_PointSize = 2; }")).notices, ElementsAre(HasSubstr("point size")));
+}
+
+TEST(DxbcWriter, GivesEachSampleItsOwnPositionAndCoverage) {
+  const auto with_term = [](const char* term) {
+    return Assembly(
+        Glsl("frag", absl::StrCat("layout(location = 0) sample in float v; layout(location = 0) out float colour;"
+                                  "void main() { colour = gl_FragCoord.x + gl_SampleMaskIn[0] + ",
+                                  term, "; }")));
+  };
+  for (const char* term : {"v", "gl_SampleID"})
+    EXPECT_THAT(with_term(term), AllOf(HasSubstr("noperspective sample v0.x"), HasSubstr("l(1), v28.x"),
+                                       testing::ContainsRegex("and r.*vCoverage")));
+  EXPECT_THAT(with_term("1"), AllOf(HasSubstr("noperspective v0.x"), Not(HasSubstr("v28"))));
+}
+
+TEST(DxbcWriter, BoundsDepthOnlyWithoutThePosition) {
+  const auto with_depth = [](const char* depth) {
+    return Assembly(Glsl(
+        "frag",
+        absl::StrCat("layout(depth_greater) out float gl_FragDepth; void main() { gl_FragDepth = ", depth, "; }")));
+  };
+  EXPECT_THAT(with_depth("1"), HasSubstr("dcl_output oDepthGE\n"));
+  EXPECT_THAT(with_depth("gl_FragCoord.z"), HasSubstr("dcl_output oDepth\n"));
+}
+
+TEST(DxbcWriter, KeepsAnIndexedLaneInItsRow) {
+  EXPECT_THAT(Assembly(Glsl("comp", R"(
+    layout(binding = 0) buffer B { int row; int lane; vec4 rows[3]; };
+    void main() { vec4 copy[3] = rows; copy[row][lane + 4] = 1; rows = copy; })")),
+              AllOf(testing::ContainsRegex(R"(mov x0\[r.\.. \+ 0\])"), Not(HasSubstr("+ 1]"))));
+}
+
+TEST(DxbcWriter, SettlesTheTessellatorsOutput) {
+  const std::string input = Glsl("tesc", "layout(vertices = 2) out; void main() { gl_TessLevelOuter[0] = 1; }");
+  const auto options = [](dxbc::TessDomain domain, dxbc::TessOutput output) {
+    return DxbcOptions{.tessellation = {.domain = domain, .output = output}};
+  };
+  EXPECT_THAT(Assembly(input, options(dxbc::TessDomain::kIsoline, dxbc::TessOutput::kTriangleCw)),
+              HasSubstr("output_line"));
+  EXPECT_THAT(Assembly(input, options(dxbc::TessDomain::kIsoline, dxbc::TessOutput::kPoint)),
+              HasSubstr("output_point"));
+  EXPECT_THAT(Refusal(input, options(dxbc::TessDomain::kQuad, dxbc::TessOutput::kLine)), HasSubstr("isoline"));
+}
+
+TEST(DxbcWriter, CarriesOnlyThePartsThatStayTrue) {
+  const std::string plain = AssembleDxbc("ps_4_0; dcl_output o0.xyzw; mov o0, l(1.0, 1.0, 1.0, 1.0); ret");
+  dxbc::Container container = Must(dxbc::Container::Parse(AsBytes(plain)));
+  for (const char* tag : {"RTS0", "PRIV", "Aon9", "SDBG"})
+    container.Set(dxbc::MakeTag(tag), AsBytes(std::string_view("data")));
+  const Written written = Write(AsString(Must(container.Write())));
+  EXPECT_THAT(written.assembly, HasSubstr("ps_4_0"));
+  EXPECT_EQ(written.PartOf("RTS0"), "data");
+  EXPECT_EQ(written.PartOf("PRIV"), "data");
+  EXPECT_THAT(written.container, Not(testing::AnyOf(HasSubstr("Aon9"), HasSubstr("SDBG"))));
+  EXPECT_THAT(written.notices, ElementsAre(HasSubstr("Aon9"), HasSubstr("SDBG")));
+  EXPECT_THAT(Write(plain).notices, IsEmpty());
+}
+
+TEST(DxbcWriter, NamesWhatItRefuses) {
+  constexpr std::array<std::array<const char*, 3>, 9> kCases = {{
+      {"comp", "void main() { n = subgroupAdd(n); }", "OpGroupNonUniformIAdd"},
+      {"comp", "void main() { subgroupBarrier(); }", "subgroup barrier"},
+      {"comp", "layout(local_size_z = 64, local_size_x = 32) in; void main() {}",
+       "2048 threads in a group, and Direct3D's limit is 1024"},
+      {"comp", "shared int s[8193]; void main() { s[n] = 1; }",
+       "32772 bytes of shared memory, and Direct3D's limit is 32768"},
+      {"comp", "void main() { int a[5000]; a[n] = 1; n = a[2]; }",
+       "5000 rows in one array, and Direct3D's limit is 4096"},
+      {"frag", "void main() { n = int(gl_PointCoord.x); }", "point_coord"},
+      {"frag", "layout(binding = 1) uniform isampler2D s; void main() { n = texture(s, vec2(0)).x; }",
+       "image of integers"},
+      {"frag", "layout(binding = 1) uniform sampler2DShadow s; void main() { n = int(textureLod(s, vec3(0), 1)); }",
+       "level zero"},
+      {"geom",
+       "layout(points) in; layout(points, max_vertices = 256) out; layout(location = 0) out float v;"
+       "void main() { gl_Position = vec4(v = 1); EmitVertex(); }",
+       "1280 scalars"},
+  }};
+  for (const auto& [stage, source, cause] : kCases) {
+    EXPECT_THAT(Refusal(Glsl(stage, absl::StrCat("#extension GL_KHR_shader_subgroup_arithmetic : enable\n"
+                                                 "layout(binding = 0) buffer B { int n; };",
+                                                 source))),
+                HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace irpass::test
