@@ -140,6 +140,12 @@ void Port::SetVertexCount(uint32_t count) {
   if (!has_variables_) vertex_count_ = std::max(count, 1U);
 }
 
+void Port::KeepVertexCount() {
+  if (has_variables_ || vertex_count_ == 0) return;
+  Element position{.source = {.name = "SV_Position"}, .lane_count = 4, .builtin = BuiltIn::kPosition};
+  VariableOf(position);
+}
+
 uint32_t Port::ArrayLength(BuiltIn builtin) const {
   if (IsFactor(builtin)) return builtin == BuiltIn::kTessLevelOuter ? 4 : 2;
   uint32_t length = 0;

@@ -30,6 +30,8 @@ class Port {
   uint32_t location_stop() const { return first_locations_.back(); }
   // For a port that has an array of vertices or control points. It stays as it is once a variable depends on it.
   void SetVertexCount(uint32_t count);
+  // Only the length of an array tells the count, so a port without variables gets a position that nothing reads.
+  void KeepVertexCount();
 
   Value VariableOf(Element& element);
   // `vertex` is none if there is no array of them.

@@ -120,6 +120,7 @@ void TranslateProgram(Translator& t, Decoder program) {
   if (c.error) return;
   t.registers.Finish();
   t.interface.Finish();
+  if (c.Is(ProgramType::kHull) || c.Is(ProgramType::kDomain)) t.interface.inputs().KeepVertexCount();
   t.resources.Finish();
 }
 

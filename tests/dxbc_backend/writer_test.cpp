@@ -269,6 +269,19 @@ TEST(DxbcWriter, CarriesOnlyThePartsThatStayTrue) {
   EXPECT_THAT(Write(plain).notices, IsEmpty());
 }
 
+TEST(DxbcWriter, KeepsTheSizeOfAPatchThatIsNotRead) {
+  const Written written = Write(AssembleDxbc(R"(ds_5_0
+    dcl_input_control_point_count 16
+    dcl_tessellator_domain domain_isoline
+    dcl_input_siv vpc0.x, finalLineDensityTessFactor
+    dcl_input_siv vpc1.x, finalLineDetailTessFactor
+    dcl_output_siv o0.xyzw, position
+    mov o0, l(1.0, 1.0, 1.0, 1.0)
+    ret)"));
+  EXPECT_THAT(written.assembly, HasSubstr("dcl_input_control_point_count 16"));
+  EXPECT_THAT(written.notices, IsEmpty());
+}
+
 TEST(DxbcWriter, NamesWhatItRefuses) {
   constexpr std::array<std::array<const char*, 3>, 9> kCases = {{
       {"comp", "void main() { n = subgroupAdd(n); }", "OpGroupNonUniformIAdd"},
