@@ -255,6 +255,30 @@ TEST(DxbcWriter, SettlesTheTessellatorsOutput) {
   EXPECT_THAT(Refusal(input, options(dxbc::TessDomain::kQuad, dxbc::TessOutput::kLine)), HasSubstr("isoline"));
 }
 
+TEST(DxbcWriter, ComputesAControlPointOnlyFromWhatItsPhaseSees) {
+  const auto with_body = [](const char* body) {
+    return Glsl("tesc", absl::StrCat(R"(
+      layout(vertices = 1) out;
+      layout(binding = 0) buffer Written { float written[]; };
+      layout(binding = 1) buffer Given { float given; };
+      layout(location = 0) out float point[];
+      void main() { written[gl_PrimitiveID] = 2; )",
+                                     body, "}"));
+  };
+  EXPECT_THAT(Assembly(with_body("point[gl_InvocationID] = given;")), HasSubstr("o1.x, l(0), u1.xxxx"));
+  EXPECT_THAT(Refusal(with_body("point[gl_InvocationID] = written[0];")), HasSubstr("that the shader writes"));
+}
+
+TEST(DxbcWriter, TakesTheOnlyControlPointForTheInvocationsOwn) {
+  EXPECT_THAT(Assembly(R"(%points = var output array<f32, 1> @location(0)
+entry tessellation_control output_vertices(1) function {
+  %first = access ptr<output, f32> %points, 0
+  store %first, 2.0
+}
+)"),
+              HasSubstr("mov o1.x, l(2.0"));
+}
+
 TEST(DxbcWriter, CarriesOnlyThePartsThatStayTrue) {
   const std::string plain = AssembleDxbc("ps_4_0; dcl_output o0.xyzw; mov o0, l(1.0, 1.0, 1.0, 1.0); ret");
   dxbc::Container container = Must(dxbc::Container::Parse(AsBytes(plain)));

@@ -32,21 +32,36 @@ bool Loads(const Shader& shader, Value value, Written kind) {
   return shader.OpOf(value) == Op::kLoad && KindOfTarget(shader, shader.Operand(value, 0)) == kind;
 }
 
+// The variable behind the buffer or image that an instruction accesses.
+Value ResourceOf(const Shader& shader, Value value) {
+  const Value operand = shader.Operand(value, 0);
+  const bool is_image = shader.OpOf(operand) == Op::kLoad;
+  return RootOf(shader, is_image ? shader.Operand(operand, 0) : operand);
+}
+
 void ExtractControlPointPhase(Target& target, Shader& shader) {
+  llvm::SmallVector<Value, 4> written;
   for (const Value value : shader.Code()) {
     const Op op = shader.OpOf(value);
     const Written kind = op == Op::kStore ? KindOfTarget(shader, shader.Operand(value, 0)) : Written::kOwnMemory;
-    if (kind == Written::kPatch || kind == Written::kResource || op == Op::kImageWrite || op == Op::kControlBarrier)
-      shader.Remove(value);
+    const bool writes_resource = kind == Written::kResource || op == Op::kImageWrite;
+    if (writes_resource && std::ranges::count(written, ResourceOf(shader, value)) == 0)
+      written.push_back(ResourceOf(shader, value));
+    if (kind == Written::kPatch || writes_resource || op == Op::kControlBarrier) shader.Remove(value);
   }
   Tidy(target, shader);
   for (const Value value : shader.Code()) {
+    // Those writes are left to the later phase.
+    const bool reads_resource = Loads(shader, value, Written::kResource) || shader.OpOf(value) == Op::kImageRead;
+    if (reads_resource && std::ranges::count(written, ResourceOf(shader, value)) != 0)
+      return target.Fail("in DXBC a control point cannot depend on a buffer or image that the shader writes");
     const bool picks_vertex = shader.OpOf(value) == Op::kAccess && shader.OperandCount(value) > 1 &&
                               shader.OpOf(shader.Operand(value, 0)) == Op::kVariable &&
                               KindOfTarget(shader, value) == Written::kControlPoint;
-    if (Loads(shader, value, Written::kPatch) || (picks_vertex && !IsInvocationId(shader, shader.Operand(value, 1)))) {
+    const bool picks_another =
+        picks_vertex && target.output_control_points != 1 && !IsInvocationId(shader, shader.Operand(value, 1));
+    if (Loads(shader, value, Written::kPatch) || picks_another)
       return target.Fail("in DXBC a control point cannot depend on what other invocations write");
-    }
     if (picks_vertex) shader.SetOperand(value, 1, shader.Int(0));
   }
 }
