@@ -62,6 +62,7 @@ TEST(DxbcValidator, PassesProgramsAtTheLimits) {
            "cs_5_0; dcl_resource_raw t127; dcl_uav_raw u7; dcl_tgsm_raw g0, 32768; dcl_thread_group 16, 1, 64",
            "cs_5_1; dcl_uav_raw U0[0:3], space=0; dcl_uav_raw U1[4:*], space=0; dcl_uav_raw U2[0:3], space=1",
            "gs_5_0; dcl_stream m3; dcl_output o31; dcl_maxout 256; dcl_gsinstances 32; emit_stream m3",
+           "gs_5_0; dcl_stream m0; dcl_indexrange o0 2; dcl_stream m1; dcl_indexrange o0 2",
            "vs_5_0; dcl_output_siv o0, clip_distance; dcl_output_siv o1, cull_distance",
            "vs_5_0; switch l(0); case l(0); case l(1); if_z l(0); break; else; ret; endif; default; break; endswitch"})
     EXPECT_EQ(Verdict(Build(program)), "") << program;
@@ -88,6 +89,11 @@ TEST(DxbcValidator, ChecksSignatures) {
   EXPECT_THAT(Verdict(WithOutputs({at(1, 1), at(0, 1)})), HasSubstr("never decrease"));
   EXPECT_THAT(Verdict(WithOutputs({at(0, 3), at(0, 6)})), HasSubstr("elements must not overlap"));
   EXPECT_THAT(Verdict(WithOutputs({at(0, 1)}, "vs_5_0; dcl_output o0.xy")), HasSubstr("must be in the signature"));
+  const std::string relaxed = WithOutputs({at(0, 1)}, "vs_5_0; dcl_output o0.x {min16f}");
+  EXPECT_THAT(Verdict(Edited(relaxed, {.remove = {MakeTag("OSG1")}})), HasSubstr("in the signature too"));
+  const std::vector<std::byte> inputs =
+      WriteSignature(MakeTag("ISGN"), std::array{dxbc::SignatureElement{.name = "A", .mask = 1, .usage = 3}});
+  EXPECT_THAT(Verdict(Edited(Build("vs_5_0"), {.set = {{MakeTag("ISGN"), inputs}}})), HasSubstr("must be in its mask"));
   EXPECT_THAT(Verdict(WithOutputs({}, "vs_5_0; dcl_output o32")), HasSubstr("32 input and output registers"));
   ExpectRefused({
       {"a signature has 32 registers", "vs_5_0; dcl_output o32"},
@@ -95,6 +101,9 @@ TEST(DxbcValidator, ChecksSignatures) {
       {"must be contiguous", "vs_5_0; dcl_output o0.xz"},
       {"one lane wide", "vs_5_0; dcl_input_sgv v0.xy, vertex_id"},
       {"right of ordinary data", "vs_5_0; dcl_input_sgv v0.x, vertex_id; dcl_input v0.y"},
+      {"right of ordinary data", "gs_5_0; dcl_output_siv o0.x, viewport_array_index; dcl_output o0.y"},
+      {"register is its index", "ps_5_0; dcl_output o1 : SV_Target0"},
+      {"have no register", "ps_5_0; dcl_output o0.x : SV_Depth"},
       {"8 scalars in 2 registers",
        "vs_5_0; dcl_output_siv o0.x, clip_distance; dcl_output_siv o1.x, clip_distance;"
        "dcl_output_siv o2.x, cull_distance"},
@@ -119,6 +128,7 @@ TEST(DxbcValidator, ChecksDeclarations) {
       {"32 input and output registers", "vs_5_0; dcl_indexrange v31 2"},
       {"pixel outputs cannot be indexed", "ps_5_0; dcl_output o0; dcl_output o1; dcl_indexrange o0 2"},
       {"index ranges must not overlap", "vs_5_0; dcl_indexrange v0 2; dcl_indexrange v1 2"},
+      {"index ranges must not overlap", "gs_5_0; dcl_stream m1; dcl_indexrange o0 2; dcl_indexrange o1 2"},
       {"holds no system values", "vs_5_0; dcl_output_siv o0, position; dcl_output o1; dcl_indexrange o0 2"},
       {"mix interpolation modes", "ps_5_0; dcl_input_ps linear v0; dcl_input_ps constant v1; dcl_indexrange v0 2"},
       {"only a compute shader has shared", "ps_5_0; dcl_tgsm_raw g0, 4"},
@@ -144,6 +154,18 @@ TEST(DxbcValidator, ChecksHullShaders) {
           {"as many output", "dcl_input_control_point_count 3; dcl_output_control_point_count 4; hs_fork_phase"},
           {"at most 32 control points", "dcl_input_control_point_count 33"},
           {"in each phase", "hs_fork_phase; dcl_output o0.x; ret; hs_fork_phase; mov o0.x, l(0)"},
+          {"no such register", "hs_control_point_phase; dcl_input vocp[1][0].x"},
+          {"no such register", "hs_fork_phase; dcl_input vpc0.x"},
+          {"no such register", "hs_join_phase; dcl_input vForkInstanceID"},
+          {"one lane of consecutive",
+           "hs_fork_phase; dcl_output_siv o0.x, finalTriUeq0EdgeTessFactor;"
+           "dcl_output_siv o1.y, finalTriVeq0EdgeTessFactor"},
+          {"consecutive registers",
+           "hs_fork_phase; dcl_output_siv o0.x, finalTriUeq0EdgeTessFactor;"
+           "dcl_output_siv o2.x, finalTriVeq0EdgeTessFactor"},
+          {"registers, in order",
+           "hs_fork_phase; dcl_output_siv o0.x, finalLineDetailTessFactor;"
+           "dcl_output_siv o1.x, finalLineDensityTessFactor"},
           {"edge of a group",
            "hs_fork_phase; dcl_output_siv o0.x, finalTriWeq0EdgeTessFactor;"
            "dcl_output_siv o1.x, finalTriInsideTessFactor; dcl_indexrange o0.x 2"},
@@ -166,7 +188,66 @@ TEST(DxbcValidator, ChecksControlFlow) {
       {"must name a label", "vs_5_0; call l0"},
       {"at most 32 deep", CallChain(33)},
       {"at most 32 deep", "vs_5_0; call l0; ret; label l0; call l0"},
-      {"never written", "vs_5_0; dcl_temps 2; mov r0.xy, l(0, 0, 0, 0); mov r1.xy, r0.xyzz"},
+      {"never written", "vs_5_0; dcl_temps 2; call l0; ret; label l0; mov r1.x, r0.x"},
+  });
+}
+
+TEST(DxbcValidator, ChecksThatEveryPathWritesWhatIsRead) {
+  const auto verdict = [](const std::string& code) {
+    return Verdict(Build("vs_5_0; dcl_input v0; dcl_temps 2;" + code + "; mov r1.x, r0.x"));
+  };
+  for (const char* code : {
+           "if_z v0.x; mov r0.x, l(0); else; mov r0.x, l(1); endif",
+           "if_z v0.x; ret; else; mov r0.x, l(1); endif",
+           "loop; continuec_z v0.y; mov r0.x, l(0); breakc_z v0.x; endloop",
+           "switch v0.x; case l(0); case l(1); mov r0.x, l(0); break; default; ret; endswitch",
+           "if_z v0.x; mov r0.x, l(0); endif; if_nz v0.x; mov r0.x, l(1); endif",
+           "call l0; mov r1.x, r0.x; ret; label l0; mov r0.x, l(0)",
+       })
+    EXPECT_EQ(verdict(code), "") << code;
+  for (const char* code : {
+           "if_z v0.x; mov r0.x, l(0); endif",
+           "if_z v0.x; mov r0.x, l(0); endif; if_nz v0.y; mov r0.x, l(1); endif",
+           "if_z v0.x; nop; endif; if_nz v0.x; mov r0.x, l(1); endif",
+           "if_z v0.x; nop; else; mov r0.x, l(0); endif",
+           "if_z v0.x; retc_z v0.y; else; mov r0.x, l(0); endif",
+           "loop; breakc_z v0.x; mov r0.x, l(0); endloop",
+           "switch v0.x; case l(0); mov r0.x, l(0); break; endswitch",
+           "switch v0.x; case l(0); break; default; mov r0.x, l(0); break; endswitch",
+           "mov r0.xy, v0; mov r1.xy, r0.xyzz; mov r0.z, v0.x",
+       })
+    EXPECT_THAT(verdict(code), HasSubstr("some path leaves it unwritten")) << code;
+}
+
+TEST(DxbcValidator, ChecksThatBarriersAreInUniformFlow) {
+  const std::string start = R"(cs_5_0
+    dcl_input vThreadID.xy; dcl_input vThreadGroupID.x; dcl_temps 1; dcl_thread_group 8, 1, 1
+    mov r0.xy, vThreadID.xyxx; mov r0.z, vThreadGroupID.x;)";
+  for (const char* code :
+       {"if_z r0.y; sync_g_t; endif", "if_z r0.z; sync_g_t; endif", "if_z r0.x; sync_g; endif; sync_g_t",
+        "loop; if_z r0.x; nop; endif; sync_g_t; breakc_z r0.z; endloop"})
+    EXPECT_EQ(Verdict(Build(start + code)), "") << code;
+  ExpectRefused(
+      {
+          {"cannot be in a branch", "if_z r0.x; sync_g_t; endif"},
+          {"cannot be in a branch", "switch r0.x; case l(0); sync_g_t; break; endswitch"},
+          {"cannot be in a branch", "if_z r0.x; mov r0.z, l(0); endif; if_z r0.z; sync_g_t; endif"},
+          {"cannot be in a loop", "loop; sync_g_t; breakc_z r0.x; endloop"},
+          {"cannot be in a loop", "loop; if_z r0.x; break; endif; sync_g_t; continue; endloop"},
+      },
+      start);
+}
+
+TEST(DxbcValidator, ChecksModelsAndStages) {
+  ExpectRefused({
+      {"needs shader model 5.0", "vs_4_1; dcl_temps 1; rcp r0.x, l(1.0)"},
+      {"needs shader model 4.1", "ps_4_0; dcl_temps 1; sampleinfo r0.x, rasterizer.x"},
+      {"needs shader model 4.1", "ps_4_0; dcl_resource_texturecubearray (float,float,float,float) t0"},
+      {"needs shader model 5.1", "cs_5_0; dcl_uav_raw u0; store_raw u0.x {nonuniform}, l(0), l(0)"},
+      {"only a geometry shader", "vs_5_0; emit"},
+      {"evaluates inputs", "vs_5_0; dcl_input v0; dcl_temps 1; eval_centroid r0, v0"},
+      {"no such register", "vs_5_0; dcl_output oDepth"},
+      {"no such register", "ps_5_0; dcl_input vThreadID.x"},
   });
 }
 
@@ -177,6 +258,10 @@ TEST(DxbcValidator, ChecksInstructions) {
       {"below its range", "cs_5_1; dcl_uav_raw U0[2:3], space=0; store_raw U0[1].x, l(0), l(0)"},
       {"does not repeat", "cs_5_1; ld_raw_indexable(raw_buffer)(mixed,mixed,mixed,mixed) r0.x, l(0), T0[0].xxxx"},
       {"doubles must be declared", "vs_5_0; dcl_temps 1; dmov r0, r0"},
+      {"model 4 does not repeat",
+       "cs_4_0; dcl_resource_raw t0; dcl_temps 1;"
+       "ld_raw_indexable(raw_buffer)(mixed,mixed,mixed,mixed) r0.x, l(0), t0.xxxx"},
+      {"have no components", "gs_5_0; dcl_stream m0; emit_stream m0.x"},
       {"only a pixel shader", "vs_5_0; discard_z l(0)"},
   });
   const std::string start = R"(ps_5_0
@@ -191,6 +276,10 @@ TEST(DxbcValidator, ChecksInstructions) {
           {"cannot be written", "mov v0, r0"},
           {"a destination has no modifiers", "mov -r0, r0"},
           {"has no components", "atomic_iadd u0.x, l(0), l(1)"},
+          {"null have no components", "udiv null.x, r0.x, r0.x, r0.y"},
+          {"needs swizzles", "mov r0.xy, v0.x"},
+          {"immediates of four values", "iadd r0.xy, r0, l(1)"},
+          {"that of the view's", "ld_uav_typed_indexable(texture2d)(uint,uint,uint,uint) r0, r0, u1.xyzw"},
           {"an output cannot be read", "mov r0.x, o0.x"},
           {"are one lane", "discard_z r0.xyzw"},
           {"are one lane", "ld_raw r0, r0.xxxx, u0.xyzw"},
@@ -228,14 +317,34 @@ TEST(DxbcValidator, ChecksFeatures) {
     EXPECT_EQ(Verdict(With(feature, program)), "") << program;
     EXPECT_THAT(Verdict(Build(program)), HasSubstr(rule)) << program;
   };
-  const std::string doubles = "vs_5_0; dcl_globalFlags enableDoublePrecisionFloatOps; dcl_temps 1; dmov r0, r0;";
+  const std::string doubles =
+      "vs_5_0; dcl_globalFlags enableDoublePrecisionFloatOps; dcl_temps 1; mov r0, l(0, 0, 0, 0);";
   const std::string relaxed = "ps_5_0; dcl_globalFlags enableMinimumPrecision; dcl_uav_raw u0;";
   expect_needs(Features::kDoubles, doubles, "must agree on doubles");
   expect_needs(Features::kRawAndStructuredBuffers, "cs_4_0; dcl_globalFlags enableRawAndStructuredBuffers", "on raw");
   expect_needs(Features::kMinimumPrecision, relaxed, "minimum precision must be declared in SFI0");
   expect_needs(Features::k64Uavs, "cs_5_0; dcl_uav_raw u8", "8 UAV slots");
   expect_needs(Features::kUavsAtEveryStage, "vs_5_0; dcl_uav_raw u0", "UAVs outside pixel and compute");
+  const std::string msad = "dcl_temps 1; msad r0.x, l(0), l(0), l(0)";
+  expect_needs(Features::kShaderExtensions, "vs_5_1;" + msad, "msad must be declared");
+  expect_needs(Features::kShaderExtensions, "vs_5_0; dcl_globalFlags enable11_1ShaderExtensions;" + msad, "msad must");
+  EXPECT_THAT(Verdict(With(Features::kShaderExtensions, "vs_5_0;" + msad)), HasSubstr("in the global flags"));
+  expect_needs(Features::kDoubles | Features::kDoubleExtensions,
+               "vs_5_1; dcl_globalFlags enableDoublePrecisionFloatOps; dcl_temps 1; utod r0.xy, l(1)",
+               "extended doubles");
+  expect_needs(Features::kTiledResources, "cs_5_0; dcl_uav_raw u0; dcl_temps 1; ld_raw_s r0.x, r0.y, l(0), u0.xxxx",
+               "tiled resources");
+  expect_needs(Features::kStencilRef, "ps_5_0; dcl_output oStencilRef", "the stencil reference");
+  expect_needs(Features::kInnerCoverage, "ps_5_0; dcl_input vInnerCoverage", "inner coverage");
+  expect_needs(Features::kTypedUavLoadFormats,
+               "cs_5_0; dcl_uav_typed_buffer (unorm,unorm,unorm,unorm) u0; dcl_temps 1;"
+               "ld_uav_typed r0, l(0, 0, 0, 0), u0.xyzw",
+               "further formats");
+  expect_needs(Features::kRasterizerOrderedViews, "ps_5_0; dcl_uav_raw_rov u0", "ordered views");
+  expect_needs(Features::kViewportAndLayerFromAnyStage, "vs_5_0; dcl_output_siv o0.x, viewport_array_index",
+               "before the geometry stage");
   ExpectRefused({
+      {"has no minimum precision", relaxed + "store_raw u0.x, l(0), l(1) {min16i}"},
       {"a double's mask", doubles + "dmov r0.yz, r0"},
       {"a double's swizzle", doubles + "dmov r0, r0.yxzw"},
       {"have no minimum precision", relaxed + "atomic_iadd u0, l(0), l(1) {min16i}"},

@@ -1,7 +1,5 @@
 #include "rules.h"
 
-#include <llvm/ADT/ArrayRef.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -24,6 +22,8 @@ void DeclareResource(Check& check, Declared& declared, const Instruction& declar
   }
   Binding binding{declaration.opcode, declaration.controls, operand.type, 0, operand.values[0], operand.values[0]};
   if (is_buffer) binding.size = has_ranges ? declaration.words[0] : operand.values[1];
+  if (declaration.opcode == kDclResource || declaration.opcode == kDclUavTyped)
+    binding.return_types = declaration.words[0];
   check.That(binding.size <= kMaxRows, "a constant buffer has at most 4096 rows");
   if (has_ranges) {
     binding.space = declaration.words[words - 1];
@@ -77,6 +77,8 @@ void DeclareInterface(Check& check, Declared& declared, const Instruction& decla
   for (const SignatureElement& element : SignatureOf(declared, operand.type)) {
     if (element.register_index != number || element.stream != stream || (element.mask & operand.mask) == 0) continue;
     in_signature |= element.mask;
+    check.That(operand.precision == MinPrecision::kDefault || element.precision != MinPrecision::kDefault,
+               "a register of minimum precision needs it in the signature too, as ISG1, OSG1 or PSG1");
     is_integer |= element.type != ComponentType::kFloat;
   }
   check.That((operand.mask & ~in_signature) == 0, "what is declared must be in the signature");
@@ -99,15 +101,15 @@ void DeclareIndexRange(Check& check, Declared& declared, const Instruction& decl
   const Operand& operand = declaration.operands[0];
   const uint32_t stream = operand.type == OperandType::kOutput ? declared.stream : 0;
   const IndexRange range{operand.type, operand.values[std::max(operand.index_count, uint8_t{1}) - 1],
-                         declaration.words[0], operand.mask};
+                         declaration.words[0], operand.mask, stream};
   if (!check.That(range.first < 32 && range.count <= 32 - range.first, "there are 32 input and output registers"))
     return;
   check.That(!declared.Is(ProgramType::kPixel) || operand.type != OperandType::kOutput,
              "pixel outputs cannot be indexed");
-  for (const IndexRange& other : declared.has_streams ? llvm::ArrayRef<IndexRange>() : declared.phase.ranges) {
+  for (const IndexRange& other : declared.phase.ranges) {
     const bool are_apart = other.first + other.count <= range.first || range.first + range.count <= other.first ||
                            (other.mask & range.mask) == 0;
-    check.That(other.type != range.type || are_apart, "index ranges must not overlap");
+    check.That(other.type != range.type || other.stream != stream || are_apart, "index ranges must not overlap");
   }
   std::optional<SystemValue> group;
   for (const SignatureElement& element : SignatureOf(declared, operand.type)) {
@@ -152,6 +154,7 @@ void DeclareSize(Check& check, Declared& declared, const Instruction& declaratio
           .type = OperandType::kIndexableTemp, .size = words[1]};
       break;
     case kDclThreadGroup:
+      declared.thread_group = {words[0], words[1], words[2]};
       check.That(
           words[0] - 1 < 1024 && words[1] - 1 < 1024 && words[2] - 1 < 64 && words[0] * words[1] * words[2] <= 1024,
           "a thread group is at most 1024 by 1024 by 64, and 1024 in all");
@@ -185,6 +188,11 @@ bool IsOutput(OperandType type) {
   using enum OperandType;
   return type == kOutput || type == kOutputDepth || type == kOutputCoverage || type == kOutputDepthGreaterEqual ||
          type == kOutputDepthLessEqual || type == kOutputStencilRef;
+}
+
+bool IsThreadId(OperandType type) {
+  using enum OperandType;
+  return type == kThreadId || type == kThreadIdInGroup || type == kThreadIdInGroupFlattened;
 }
 
 bool IsInterface(OperandType type) {

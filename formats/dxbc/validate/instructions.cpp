@@ -2,6 +2,7 @@
 #include "rules.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace irpass::dxbc::validate {
 namespace {
@@ -14,6 +15,12 @@ bool IsImmediate(const Operand& operand) {
 bool IsMove(Opcode opcode) { return opcode == kMov || opcode == kMovC || opcode == kDMov || opcode == kDMovC; }
 bool IsFloatLetter(char letter) { return letter == 'f' || letter == 'd'; }
 
+Dimension DimensionOf(const Binding& view) {
+  if (view.opcode == kDclResourceRaw || view.opcode == kDclUavRaw) return Dimension::kRawBuffer;
+  if (view.opcode == kDclResourceStructured || view.opcode == kDclUavStructured) return Dimension::kStructuredBuffer;
+  return static_cast<Dimension>(Field(view.controls, 11, Instruction::ModeBits(view.opcode)));
+}
+
 class InstructionRules {
  public:
   InstructionRules(Check& check, const Declared& declared, const Instruction& instruction)
@@ -21,9 +28,11 @@ class InstructionRules {
 
   void Run() {
     CheckOpcode();
+    CheckRepeatedDimension();
     for (uint32_t position = 0; position < info_.operand_count; ++position) {
       const Operand& operand = in_.operands[position];
       position < info_.destination_count ? CheckDestination(operand, position) : CheckSource(operand, position);
+      CheckLanes(operand, position);
       CheckRegister(operand);
       CheckPrecision(operand, position);
     }
@@ -42,6 +51,7 @@ class InstructionRules {
     if (info_.signature.find('d') != std::string_view::npos)
       check_.That(declared_.HasFlag(Control::kDoubles), "doubles must be declared in the global flags");
     const bool uses_quad = opcode_ == kSample || opcode_ == kSampleB || opcode_ == kSampleC || opcode_ == kLod ||
+                           opcode_ == kSampleClS || opcode_ == kSampleBClS || opcode_ == kSampleCClS ||
                            opcode_ == kDiscard || opcode_ == kDerivRtx || opcode_ == kDerivRty ||
                            (opcode_ >= kDerivRtxCoarse && opcode_ <= kDerivRtyFine);
     check_.That(!uses_quad || declared_.Is(ProgramType::kPixel), "only a pixel shader has derivatives and discard");
@@ -49,8 +59,6 @@ class InstructionRules {
                 "once streams are declared, emits and cuts must name one");
     if (opcode_ == kSync && !declared_.Is(ProgramType::kCompute))
       check_.That(in_.controls == Raw(Control::kSyncUavGlobal), "graphics stages have only sync_uglobal");
-    check_.That(in_.dimension == Dimension::kUnknown || !declared_.version.AtLeast(5, 1),
-                "model 5.1 does not repeat a view's dimension on instructions");
     const bool is_shift = opcode_ == kIShl || opcode_ == kIShr || opcode_ == kUShr;
     if (is_shift && declared_.version.major < 5) {
       const Operand& count = in_.operands[2];
@@ -102,6 +110,39 @@ class InstructionRules {
     const bool negates = opcode_ == kIAdd || opcode_ == kIMad || opcode_ == kIMul || opcode_ == kIMin ||
                          opcode_ == kIMax || opcode_ == kIToF || opcode_ == kF16ToF32;
     check_.That(takes_both || (negates && !operand.absolute), "this operand takes no such modifier");
+  }
+
+  void CheckLanes(const Operand& operand, uint32_t position) {
+    using enum OperandType;
+    // A gather's sampler selects the channel.
+    const bool is_gather = info_.name.starts_with("gather4");
+    if ((operand.type == kSampler && !is_gather) || operand.type == kLabel || operand.type == kStream ||
+        operand.type == kNull)
+      check_.That(operand.selection == Selection::kNoLanes, "samplers, labels, streams and null have no components");
+    if (position < info_.destination_count || info_.kind != OpcodeKind::kArithmetic) return;
+    const bool takes_scalar =
+        position == 2 && (opcode_ == kIShl || opcode_ == kIShr || opcode_ == kUShr || opcode_ == kEvalSampleIndex);
+    const Operand& result = in_.operands[0];
+    if (takes_scalar || info_.TypeOf(0) == 'd' || result.selection != Selection::kMask ||
+        std::popcount(result.mask) < 2)
+      return;
+    check_.That(operand.type == kImmediate32 ? operand.selection != Selection::kScalar
+                                             : operand.selection != Selection::kSelect,
+                "a result of several lanes needs swizzles, and immediates of four values");
+  }
+
+  void CheckRepeatedDimension() {
+    if (in_.dimension == Dimension::kUnknown) return;
+    check_.That(!declared_.version.AtLeast(5, 1), "model 5.1 does not repeat a view's dimension on instructions");
+    check_.That(declared_.version.AtLeast(5, 0), "model 4 does not repeat a view's dimension on instructions");
+    for (uint32_t position = 0; position < info_.operand_count; ++position) {
+      const Operand& operand = in_.operands[position];
+      if ((operand.type != OperandType::kResource && operand.type != OperandType::kUav) || operand.IsRelative())
+        continue;
+      const Binding* view = declared_.Find(operand);
+      check_.That(view == nullptr || DimensionOf(*view) == in_.dimension,
+                  "the dimension must be that of the view's declaration");
+    }
   }
 
   void CheckPrecision(const Operand& operand, uint32_t position) {
@@ -175,8 +216,13 @@ class InstructionRules {
       check_.That(mask != 0 && (mask & (mask + 1)) == 0, "a raw store's mask is x, xy, xyz or xyzw");
     if (opcode_ == kStoreUavTyped) check_.That(mask == 0xF, "a typed store's mask is xyzw");
     if (info_.kind != OpcodeKind::kMemory) return;
-    const Binding* buffer = declared_.Find(in_.operands[info_.TypeOf(0) == 'r' ? 0 : info_.operand_count - 1]);
+    const bool is_store = info_.TypeOf(0) == 'r';
+    const uint32_t last = info_.operand_count - 1;
+    const Binding* buffer = declared_.Find(in_.operands[is_store ? 0 : last]);
     if (buffer == nullptr) return;
+    check_.That(
+        buffer->type != OperandType::kUav || in_.operands[is_store ? last : 0].precision == MinPrecision::kDefault,
+        "the data of a raw or structured UAV has no minimum precision");
     const bool is_raw =
         buffer->opcode == kDclUavRaw || buffer->opcode == kDclResourceRaw || buffer->opcode == kDclSharedRaw;
     check_.That(is_raw == (opcode_ == kLdRaw || opcode_ == kLdRawS || opcode_ == kStoreRaw),

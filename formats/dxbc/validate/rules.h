@@ -27,13 +27,15 @@ struct Signatures {
   Elements patch_constants;
 };
 
-void CheckSignature(Check& check, const Elements& elements, bool is_pixel_output);
+void CheckSignatures(Check& check, const Signatures& signatures, ProgramType stage);
+bool SameName(std::string_view a, std::string_view b);
 
 struct IndexRange {
   OperandType type;
   uint32_t first;
   uint32_t count;
   uint32_t mask;
+  uint32_t stream;
 };
 
 struct Binding {
@@ -44,6 +46,7 @@ struct Binding {
   uint32_t first = 0;
   uint32_t last = 0;
   uint32_t size = 0;  // rows of a constant buffer or an x#
+  uint32_t return_types = 0;
 };
 
 // What the program, and the phase of a hull shader that is being read, have declared so far.
@@ -67,6 +70,7 @@ struct Declared {
   bool has_interfaces = false;
   uint32_t stream = 0;
   std::array<uint32_t, 4> output_scalars{};
+  std::array<uint32_t, 3> thread_group{};
   uint32_t input_points = 0;
   uint32_t output_points = 0;
 
@@ -84,9 +88,12 @@ struct Declared {
 // Whether it is an input or an output, with or without a number.
 bool IsInterface(OperandType type);
 bool IsOutput(OperandType type);
+// Whether it tells the threads of a group apart.
+bool IsThreadId(OperandType type);
 
 void CheckDeclaration(Check& check, Declared& declared, const Instruction& declaration);
 void CheckInstruction(Check& check, const Declared& declared, const Instruction& instruction);
+void CheckRequirements(Check& check, const Declared& declared, const Instruction& instruction);
 void CheckFeatures(Check& check, const Declared& declared);
 
 // Nesting, cases, subroutines, and temps that are read though nothing has written them.

@@ -3,10 +3,10 @@
 #include <irpass/formats/dxbc/patch.h>
 #include <irpass/formats/dxbc/validate.h>
 
+#include "paths.h"
 #include "rules.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace irpass::dxbc {
 namespace validate {
@@ -49,10 +49,7 @@ void CheckContainer(Check& check, Bytes bytes, const Parsed& parsed) {
     check.That(std::ranges::any_of(parts, [&](const Part& part) { return SignatureKindOf(part.tag) == kind; }),
                "there must be both an input and an output signature, even if empty");
   }
-  const bool is_pixel = parsed.program.version().type == ProgramType::kPixel;
-  CheckSignature(check, parsed.signatures.inputs, false);
-  CheckSignature(check, parsed.signatures.outputs, is_pixel);
-  CheckSignature(check, parsed.signatures.patch_constants, false);
+  CheckSignatures(check, parsed.signatures, parsed.program.version().type);
 }
 
 void StartPhase(Check& check, Declared& declared, Opcode phase) {
@@ -73,7 +70,9 @@ Status CheckProgram(Parsed& parsed) {
   Check check;
   Declared declared{parsed.program.version(), FeaturesOf(parsed.container), parsed.signatures};
   FlowRules flow(check);
+  PathRules paths(check);
   for (Instruction instruction; parsed.program.Next(instruction);) {
+    CheckRequirements(check, declared, instruction);
     if (instruction.info().kind == OpcodeKind::kPhase) {
       flow.Finish();
       StartPhase(check, declared, instruction.opcode);
@@ -83,7 +82,10 @@ Status CheckProgram(Parsed& parsed) {
       CheckDeclaration(check, declared, instruction);
     } else {
       CheckInstruction(check, declared, instruction);
+      const bool is_subroutine = instruction.opcode == Opcode::kLabel;
+      if (!flow.has_code() || is_subroutine) paths.Start(declared, is_subroutine);
       flow.Add(instruction);
+      if (check.broken.empty()) paths.Add(instruction);
     }
     if (check.broken.empty()) continue;
     return Error{"byte " + std::to_string(instruction.offset) + ": `" + Disassemble(instruction).substr(0, 120) +
@@ -93,11 +95,6 @@ Status CheckProgram(Parsed& parsed) {
   flow.Finish();
   CheckFeatures(check, declared);
   return check.broken.empty() ? Status() : Error{std::string(check.broken)};
-}
-
-bool SameName(std::string_view a, std::string_view b) {
-  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
-  return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 Status Link(const Elements& outputs, const Elements& inputs) {
@@ -124,43 +121,6 @@ Status Link(const Elements& outputs, const Elements& inputs) {
 }
 
 }  // namespace
-
-void CheckSignature(Check& check, const Elements& elements, bool is_pixel_output) {
-  std::array<uint8_t, 128> taken{};
-  std::array<uint8_t, 128> system_lanes{};
-  std::array<uint32_t, 4> distances{};
-  std::array<uint32_t, 4> distance_registers{};
-  const SignatureElement* previous = nullptr;
-  for (const SignatureElement& element : elements) {
-    if (element.register_index == SignatureElement::kNoRegister) continue;
-    if (!check.That(element.register_index < (is_pixel_output ? 8 : 32) && element.stream < 4,
-                    "a signature has 32 registers, or 8 targets, in up to 4 streams"))
-      return;
-    check.That(previous == nullptr || std::pair(previous->stream, previous->register_index) <=
-                                          std::pair(element.stream, element.register_index),
-               "a signature's streams and registers must never decrease");
-    previous = &element;
-    const uint32_t mask = element.mask & 0xFU;
-    check.That(mask != 0 && std::has_single_bit((mask >> std::countr_zero(mask)) + 1),
-               "a signature element's mask must be contiguous");
-    const uint32_t at = (32 * element.stream) + element.register_index;
-    check.That((taken[at] & mask) == 0, "signature elements must not overlap");
-    taken[at] |= mask;
-    const bool is_distance =
-        element.system_value == SystemValue::kClipDistance || element.system_value == SystemValue::kCullDistance;
-    if (element.system_value >= SystemValue::kVertexId && element.system_value <= SystemValue::kSampleIndex) {
-      check.That(std::has_single_bit(mask), "a generated value is one lane wide");
-      system_lanes[at] |= mask;
-    }
-    check.That(element.system_value != SystemValue::kNone || system_lanes[at] == 0 || mask < system_lanes[at],
-               "generated values go to the right of ordinary data");
-    if (!is_distance) continue;
-    distances[element.stream] += std::popcount(mask);
-    distance_registers[element.stream] |= 1U << element.register_index;
-    check.That(distances[element.stream] <= 8 && std::popcount(distance_registers[element.stream]) <= 2,
-               "clip and cull distances are at most 8 scalars in 2 registers");
-  }
-}
 
 }  // namespace validate
 
