@@ -334,5 +334,14 @@ TEST(DxbcWriter, NamesWhatItRefuses) {
   }
 }
 
+TEST(DxbcWriter, WidensMinimumPrecisionForRawMemory) {
+  const std::string shader = Glsl("comp", R"(
+    layout(binding = 0) buffer B { mediump vec4 a; mediump vec4 b; uint n; };
+    void main() { mediump vec4 c = a * b; a.xy = c.yz; atomicAdd(n, floatBitsToUint(c.x)); })");
+  const std::string assembly = Assembly(shader, {.min_precision = true});
+  EXPECT_THAT(assembly, HasSubstr("{min16f}"));
+  EXPECT_THAT(assembly, Not(testing::ContainsRegex("(store_raw|atomic_iadd)[^\n]*min16f")));
+}
+
 }  // namespace
 }  // namespace irpass::test

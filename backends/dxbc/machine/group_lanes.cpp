@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 namespace irpass::dxbc {
 namespace {
@@ -76,6 +77,7 @@ class Grouper {
       return;
     }
     for (size_t index = 0; index < operation.arguments.size; ++index) {
+      Widen(operation, index);
       Argument& argument = At(operation, index);
       if (argument.count < 2 || argument.shape == Shape::kResult || argument.shape == Shape::kHidden) continue;
       const bool is_splittable =
@@ -89,9 +91,23 @@ class Grouper {
     Split(operation);
   }
 
+  MinPrecision PrecisionOf(const Lane& lane) const {
+    if (lane.IsConstant()) return MinPrecision::kDefault;
+    return lane.IsTemp() ? code_.temps[lane.value].precision : code_.places[lane.place].precision;
+  }
+
+  // Raw memory and atomics take no minimum precision, so such a source is moved to a full register first.
+  void Widen(const Operation& operation, size_t index) {
+    const OpcodeKind kind = InfoOf(operation.opcode).kind;
+    if (kind != OpcodeKind::kMemory && kind != OpcodeKind::kAtomic) return;
+    const Argument& source = At(operation, index);
+    const auto is_narrow = [&](const Lane& lane) { return PrecisionOf(lane) != MinPrecision::kDefault; };
+    if (source.shape != Shape::kResult && std::ranges::any_of(source.lanes(), is_narrow)) Move(operation, index, {});
+  }
+
   // The lanes that are not in the first temp's register are moved there, or all to a new one if it has no room.
   void Gather(const Operation& operation, size_t index) {
-    Argument source = At(operation, index);
+    const Argument& source = At(operation, index);
     const auto first_temp = std::ranges::find_if(source.lanes(), &Lane::IsTemp);
     const Lane anchor = first_temp != source.lanes().end() ? *first_temp : source.storage[0];
     const auto strays =
@@ -100,13 +116,19 @@ class Grouper {
     const Temp* group = anchor.IsTemp() && !anchor.HasModifier() ? &code_.temps[code_.GroupOf(anchor.value)] : nullptr;
     const bool keeps_anchor =
         group != nullptr && group->group_size + strays <= 4 && group->precision == MinPrecision::kDefault;
+    Move(operation, index, keeps_anchor ? std::optional(anchor) : std::nullopt);
+  }
+
+  // Moves a source's lanes to the anchor's register, or without one to a new register.
+  void Move(const Operation& operation, size_t index, std::optional<Lane> anchor) {
+    Argument source = At(operation, index);
     Lanes from;
     Lanes to;
     for (Lane& lane : source.lanes()) {
-      if (keeps_anchor && AreTogether(lane, anchor)) continue;
+      if (anchor && AreTogether(lane, *anchor)) continue;
       from.push_back(lane);
       to.push_back(lane = code_.NewTemp());
-      TryJoin(keeps_anchor ? anchor.value : to[0].value, lane.value);
+      TryJoin(anchor ? anchor->value : to[0].value, lane.value);
     }
     At(operation, index) = source;
     Split({.opcode = Opcode::kMov, .arguments = code_.AddArguments({{Shape::kResult, to}, {Shape::kLanewise, from}})});
