@@ -43,6 +43,8 @@ class Expander final : BuildObserver {
         return Saturate(op == Op::kFToSSat);
       case Op::kFToHalfBits:
         return ToHalf();
+      case Op::kFract:
+        return FractBelowOne();
       default:
         return FromHalf();
     }
@@ -148,6 +150,14 @@ class Expander final : BuildObserver {
     return b_.IOr(half, b_.IAnd(b_.UShr(bits, Int(16)), Int(0x8000)));
   }
 
+  // Just below zero the difference rounds to 1, which `frc` never gives. A minimum would lose a NaN.
+  Value FractBelowOne() {
+    constexpr uint32_t kLargestBelowOne = 0x3F7FFFFF;
+    const Value fraction = b_.FSub(in_[0], b_.Floor(in_[0]));
+    const Value limit = shader_.Constant(type_, kLargestBelowOne);
+    return b_.Select(b_.FLt(limit, fraction), limit, fraction);
+  }
+
   Value FromHalf() {
     if (type_.lanes() == 1) return b_.Extract(b_.UnpackHalf2x16(in_[0]), 0);
     std::array<Value, kMaxLanes> lanes{};
@@ -168,7 +178,8 @@ class Expander final : BuildObserver {
 }  // namespace
 
 bool ExpandDirect3DOps(Shader& shader) {
-  bool may_have_any = false;
+  const bool may_have_frc = shader.info().dxbc && shader.MayContain(Op::kFract);
+  bool may_have_any = may_have_frc;
   for (uint32_t op = Raw(kFirstDirect3DOp); op <= Raw(kLastDirect3DOp); ++op) {
     may_have_any |= shader.MayContain(static_cast<Op>(op));
   }
@@ -176,7 +187,9 @@ bool ExpandDirect3DOps(Shader& shader) {
   Expander expander(shader);
   bool changed = false;
   for (const Value value : shader.Code()) {
-    if (!IsDirect3DOp(shader.OpOf(value))) continue;
+    const Op op = shader.OpOf(value);
+    const bool is_frc = may_have_frc && op == Op::kFract && shader.TypeOf(value).bits() == 32;
+    if (!is_frc && !IsDirect3DOp(op)) continue;
     shader.Replace(value, expander.Expand(value));
     changed = true;
   }
@@ -186,7 +199,9 @@ bool ExpandDirect3DOps(Shader& shader) {
 constexpr Pass passes::kExpandDirect3DOps{
     .name = "expand-direct3d-ops",
     .summary = "Rewrites the ops that have Direct3D's results, such as `udiv_total` and `ftos_sat`, in SPIR-V's terms.",
-    .details = "A guard is left out where constant operands make it needless. The SPIR-V backend does this by itself.",
+    .details =
+        "A guard is left out where constant operands make it needless. In a shader that was read from DXBC, `fract` is "
+        "also kept below 1. The SPIR-V backend does this by itself.",
     .run = [](PassContext& context) -> PassResult { return ExpandDirect3DOps(context.shader()); },
 };
 

@@ -113,6 +113,8 @@ constexpr auto kFloats = std::to_array<Edge>({
     {"round_ne r0, l(2.5)", "2.0"},
     {"round_ni r0, l(-0.5)", "-1.0"},
     {"frc r0, l(-0.25)", "0.75"},
+    {"frc r0, l(-1e-10)", "0x3F7FFFFF", Vkd3d::kWrong},
+    {"frc r1, l(nan); ne r0, r1, r1", "-1", Vkd3d::kWrong},
     {"rcp r0, l(-0.0)", "-inf"},
     {"mov r0, l(1)", "1"},
     {"movc r0, l(1), l(0x7F800001), l(1.0)", "0x7F800001"},
