@@ -8,6 +8,7 @@
 #include <ranges>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace irpass::test {
 namespace {
@@ -41,6 +42,15 @@ VkPhysicalDevice FindLavapipe(VkInstance instance) {
   throw std::runtime_error("lavapipe was not found: install mesa-vulkan-drivers");
 }
 
+bool HasExtension(VkPhysicalDevice device, std::string_view name) {
+  uint32_t count = 0;
+  Check(vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr));
+  std::vector<VkExtensionProperties> all(count);
+  Check(vkEnumerateDeviceExtensionProperties(device, nullptr, &count, all.data()));
+  return std::ranges::any_of(all,
+                             [&](const VkExtensionProperties& one) { return name == std::data(one.extensionName); });
+}
+
 }  // namespace
 
 void Check(VkResult result) {
@@ -59,6 +69,16 @@ Device::Device() : physical_(FindLavapipe(TheInstance())) {
   features.pNext = &features11;
   features11.pNext = &features12;
   features12.pNext = &features13;
+  auto streams = Blank<VkPhysicalDeviceTransformFeedbackFeaturesEXT>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT);
+  auto interlock = Blank<VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT);
+  features13.pNext = &streams;
+  std::vector<const char*> extensions = {VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME};
+  if (HasExtension(physical_, VK_EXT_FRAGMENT_SHADER_INTERLOCK_EXTENSION_NAME)) {
+    streams.pNext = &interlock;
+    extensions.push_back(VK_EXT_FRAGMENT_SHADER_INTERLOCK_EXTENSION_NAME);
+  }
   vkGetPhysicalDeviceFeatures2(physical_, &features);
 
   const float priority = 1;
@@ -70,6 +90,8 @@ Device::Device() : physical_(FindLavapipe(TheInstance())) {
   info.pNext = &features;
   info.queueCreateInfoCount = 1;
   info.pQueueCreateInfos = &queue;
+  info.enabledExtensionCount = CountOf(extensions);
+  info.ppEnabledExtensionNames = extensions.data();
   Check(vkCreateDevice(physical_, &info, nullptr, &device_));
 }
 

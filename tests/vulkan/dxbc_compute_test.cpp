@@ -103,6 +103,18 @@ std::vector<Program> Programs() {
          xor r1.y, r0.x, l(3); ld_structured r1.x, r1.y, l(4), g0.xxxx; ld_raw r1.z, l(0), g1.xxxx
          imad r1.x, r1.z, l(10), r1.x)",
        {63, 62, 61, 60}},
+      {"ArithmeticFlushesADenormalConstant",
+       "",
+       "mov r1.y, l(0x00400000); mul r1.x, r1.y, l(1e30)",
+       {0, 0, 0, 0},
+       "",
+       false},
+      {"AMoveChangesOnlyTheSignOfADenormal",
+       "",
+       "mov r1.y, l(5); mov r1.x, -r1.y; if_z r0.x; mov r1.x, |r1.x|; endif",
+       {5, 0x80000005, 0x80000005, 0x80000005},
+       "",
+       false},
       {"MinimumPrecisionDoesNotSpread",
        "",
        R"(utof r1.y {min16f}, r0.x
@@ -134,6 +146,44 @@ TEST_P(DxbcCompute, Runs) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, DxbcCompute, testing::ValuesIn(Programs()), testing::PrintToStringParamName());
+
+// The counter of u0 is the second buffer. Threads take their turns in any order, so each marks the place that it got.
+TEST(DxbcCounter, AllocGivesTheOldCountAndConsumeTheNew) {
+  const Device device;
+  for (const Translator translator : {Translator::kPlain, Translator::kOptimized}) {
+    const auto run = [&](const std::string& instruction) {
+      const std::string text = "cs_5_0; dcl_uav_structured u0, 4; dcl_temps 1; dcl_thread_group 2, 1, 1\n" +
+                               instruction + " r0.x, u0; store_structured u0.x, r0.x, l(0), l(1); ret";
+      return Execute(device, Dispatch{.shader = TranslateDxbc(text, translator), .buffers = {Words(6, 0), {3}}});
+    };
+    EXPECT_EQ(run("imm_atomic_alloc"), (std::vector<Words>{{0, 0, 0, 1, 1, 0}, {5}})) << translator;
+    EXPECT_EQ(run("imm_atomic_consume"), (std::vector<Words>{{0, 1, 1, 0, 0, 0}, {1}})) << translator;
+  }
+}
+
+TEST(DxbcLinkage, EachSlotCallsItsOwnTableAndSeesItsOwnInstance) {
+  const std::string text = R"(cs_5_0; dcl_uav_structured u0, 4
+    dcl_function_body fb0; dcl_function_body fb1; dcl_function_body fb2; dcl_function_body fb3
+    dcl_function_table ft0 = {fb0, fb1}; dcl_function_table ft1 = {fb2, fb3}
+    dcl_interface_dynamicindexed fp0[3][2] = {ft0, ft1}
+    dcl_input vThreadID.x; dcl_temps 1; dcl_thread_group 3, 1, 1
+    mov r0.x, vThreadID.x; fcall fp0[r0.x + 0][0]; fcall fp0[1][1]
+    store_structured u0.x, r0.x, l(0), r0.y; ret
+    label fb0; mov r0.y, l(1); ret
+    label fb1; iadd r0.y, r0.y, l(100); ret
+    label fb2; mov r0.y, this[r0.x + 0].y; ret
+    label fb3; iadd r0.y, r0.y, l(200); ret)";
+  constexpr size_t kRow = 4;
+  Words host(507 * kRow);
+  host[((1 + 0) * kRow) + 1] = 7;
+  host[((1 + 2) * kRow) + 1] = 9;
+  host[(254 + 0) * kRow] = host[(254 + 2) * kRow] = 1;
+  const Device device;
+  for (const Translator translator : {Translator::kPlain, Translator::kOptimized}) {
+    const Dispatch dispatch{.shader = TranslateDxbc(text, translator), .buffers = {Words(3, 0)}, .constants = host};
+    EXPECT_EQ(Execute(device, dispatch)[0], (Words{107, 101, 109})) << translator;
+  }
+}
 
 }  // namespace
 }  // namespace irpass::test

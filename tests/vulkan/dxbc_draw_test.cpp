@@ -171,6 +171,33 @@ TEST(DxbcDraw, AGeometryShaderEmits) {
               {.blend = {{VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE}}}, {{4, 1, 0, 2}});
 }
 
+TEST(DxbcDraw, OnlyTheFirstStreamIsRasterized) {
+  // Several streams must all be points. Both put one on the pixel, from the same registers.
+  const std::string geometry = R"(gs_5_0; dcl_input_siv v[3][0].xyzw, position; dcl_inputprimitive triangle
+    dcl_stream m0; dcl_outputtopology pointlist; dcl_output_siv o0.xyzw, position; dcl_output o1.xyzw
+    dcl_stream m1; dcl_outputtopology pointlist; dcl_output o0.xyzw; dcl_output o1.xyzw; dcl_maxout 3
+    mov o0, l(0, 0, 0, 1.0); mov o1, l(1.0, 2.0, 3.0, 4.0); emit_stream m0
+    mov o0, l(0, 0, 0, 1.0); mov o1, l(100.0); emit_then_cut_stream m1
+    mov o0, l(0, 0, 0, 1.0); mov o1, l(10.0); emit_stream m0; ret)";
+  ExpectDrawn(kOurs, {.vertex = Covering(), .geometry = geometry, .pixel = ShowingFlat(1)},
+              {.blend = {{VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE}}}, {{11, 12, 13, 14}});
+}
+
+TEST(DxbcDraw, AnOrderedViewSeesPrimitivesInOrder) {
+  auto interlock = Blank<VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT);
+  auto features = Blank<VkPhysicalDeviceFeatures2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  features.pNext = &interlock;
+  vkGetPhysicalDeviceFeatures2(Device().physical(), &features);
+  if (interlock.fragmentShaderPixelInterlock == VK_FALSE) GTEST_SKIP() << "this lavapipe has no interlock";
+  // Each instance appends its number as a digit.
+  const Stages stages{.vertex = Covering("dcl_input_sgv v1.x, instance_id; dcl_output o1.x", "utof o1.x, v1.x"),
+                      .pixel = Pixel("dcl_uav_raw_rov u0; dcl_input_ps constant v1.x", R"(
+    ld_raw r0.x, l(0), u0.xxxx; ftou r0.y, v1.x; imad r0.x, r0.x, l(10), r0.y
+    store_raw u0.x, l(0), r0.x; mov o0, l(1.0))")};
+  ExpectDrawn(kOurs, stages, {.instance_count = 4, .buffer = {9}}, {{1, 1, 1, 1}}, {90123});
+}
+
 std::string Hull(const std::string& phases) {
   return R"(hs_5_0; hs_decls; dcl_input_control_point_count 3; dcl_output_control_point_count 3
     dcl_tessellator_domain domain_tri; dcl_tessellator_partitioning partitioning_integer

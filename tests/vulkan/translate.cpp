@@ -12,6 +12,8 @@ Words Translate(std::span<const std::byte> input, std::string_view pipeline) {
   CompileOptions options{.pipeline = Must(Pipeline::Parse(pipeline)), .run = {.validate_each = true}};
   options.dxbc_input.bindings = {
       {.register_class = RegisterClass::kUav},
+      {.register_class = RegisterClass::kCounter, .descriptor = {0, 1}},
+      {.register_class = RegisterClass::kHost, .descriptor = {0, kConstantsBinding}},  // in place of b0
       {.register_class = RegisterClass::kResource, .descriptor = {0, kTextureBinding}},
       {.register_class = RegisterClass::kSampler, .descriptor = {0, kSamplerBinding}},
       {.register_class = RegisterClass::kConstantBuffer, .descriptor = {0, kConstantsBinding}}};
