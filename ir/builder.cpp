@@ -1,22 +1,16 @@
 #include <irpass/ir/builder.h>
 
+#include <irpass/ir/control_flow.h>
+
 #include <llvm/ADT/SmallVector.h>
 
 namespace irpass {
 
-Type InferType(const Shader& shader, Op op, Values operands) {
-  const Type first = operands.empty() ? kVoid : shader.TypeOf(operands[0]);
-  switch (op) {
-    case Op::kSelect:
-      return shader.TypeOf(operands[1]);
-    case Op::kLoad:
-      return shader.PointeeOf(operands[0]).Signless();
-    case Op::kCall:
-      return first;
-    default:
-      break;
-  }
-  switch (InfoOf(op).result()) {
+namespace {
+
+// Void if the letter leaves the type open.
+Type ResultOf(char letter, Type first) {
+  switch (letter) {
     case 'T':
       return first;
     case 't':
@@ -35,23 +29,44 @@ Type InferType(const Shader& shader, Op op, Values operands) {
       return kF32.WithLanes(4);
     case 'd':
       return kF64;
-    case 'v':
-      return kVoid;
     default:
-      return Has(TraitsOf(op), Traits::kIsAtomic) ? shader.PointeeOf(operands[0]).Signless() : kVoid;
+      return kVoid;
   }
 }
 
+Type FirstType(const Shader& shader, Values operands) { return operands.empty() ? kVoid : shader.TypeOf(operands[0]); }
+
+}  // namespace
+
+Type InferType(const Shader& shader, Op op, Values operands) {
+  if (op == Op::kSelect) return shader.TypeOf(operands[1]);
+  if (op == Op::kCall) return shader.TypeOf(operands[0]);
+  const bool yields_pointee = op == Op::kLoad || (Has(TraitsOf(op), Traits::kIsAtomic) && op != Op::kAtomicStore);
+  if (yields_pointee) return shader.PointeeOf(operands[0]).Signless();
+  return ResultOf(InfoOf(op).result(), FirstType(shader, operands));
+}
+
+Type InferType(const Shader& shader, CustomOp op, Values operands) {
+  return ResultOf(shader.Describe(op).signature[0], FirstType(shader, operands));
+}
+
 void Builder::MoveAfter(Value value) {
-  before_ = shader_->Next(value);
-  while (shader_->OpOf(before_) == Op::kParam) before_ = shader_->Next(before_);
+  address_ = shader_->AddressOf(value);
+  before_ = FirstAfter(*shader_, value);
 }
 
 Value Builder::Emit(Op op, Type type, Values operands, uint32_t immediate) {
   Flags flags = Has(TraitsOf(op), Traits::kFloat) ? flags_ : Without(flags_, Flags::kRestrictions);
   if (type.IsVoid()) flags = Flags::kNone;
   const Value value = shader_->Insert(cursor(), {op, type, operands, immediate, flags});
+  shader_->SetAddress(value, address_);
   return observer_ != nullptr ? observer_->OnBuilt(value) : value;
+}
+
+Value Builder::Emit(CustomOp op, Type type, Values operands, std::span<const uint32_t> immediates) {
+  llvm::SmallVector<Value, 8> all(operands.begin(), operands.end());
+  for (const uint32_t immediate : immediates) all.push_back(shader_->Literal(immediate));
+  return Emit(Op::kCustom, type, all, op.immediate());
 }
 
 Value Builder::Splat(Value scalar, uint32_t lanes) {
@@ -88,20 +103,25 @@ Value Builder::OpenFunction(Type result) {
 
 Value Builder::Open(Op op, Value operand, Hints hints) {
   const Value opener = shader_->InsertConstruct(cursor(), {op, kVoid, Values(&operand, operand ? 1 : 0), Raw(hints)});
+  shader_->SetAddress(opener, address_);
   MoveIntoArm(opener);
   return opener;
 }
 
 Value Builder::AddParam(Value label, Type type, Value on_entry) {
-  Builder at_label(*shader_);
-  at_label.MoveAfter(label);
-  return shader_->Insert(at_label.cursor(), {Op::kParam, type, Values(&on_entry, on_entry ? 1 : 0)});
+  return shader_->Insert(FirstAfter(*shader_, label), {Op::kParam, type, Values(&on_entry, on_entry ? 1 : 0)});
 }
 
 void Builder::CloseArm(Value marker, Values results) {
   MoveIntoArm(marker);
   if (!shader_->Is(shader_->Previous(before_), Traits::kTerminator)) Break(marker, results);
-  MoveAfter(before_);
+  before_ = FirstAfter(*shader_, before_);
+}
+
+void Builder::CloseLoop(Value loop, Values arguments) {
+  MoveIntoArm(loop);
+  if (!shader_->Is(shader_->Previous(before_), Traits::kTerminator)) Jump(loop, arguments);
+  CloseArm(loop, {});
 }
 
 }  // namespace irpass

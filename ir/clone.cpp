@@ -21,6 +21,7 @@ void Cloner::Clone(Value first, Value stop, Value before) {
       copy = shader_.Insert(before, recipe);
     }
     Map(value, copy);
+    shader_.SetAddress(copy, shader_.AddressOf(value));
     if (const Text name = shader_.NameOf(value); !name.empty()) shader_.SetName(copy, name);
     if (const AttributeList list = shader_.AttributesOf(value); !list.empty()) shader_.SetAttributes(copy, list);
   }

@@ -12,6 +12,7 @@ void Shader::Clear() {
   At(kEndOfGlobals).global = true;
   operands_.clear();
   annotations_.clear();
+  addresses_.clear();
   types_.clear();
   members_.clear();
   attributes_.clear();
@@ -22,6 +23,7 @@ void Shader::Clear() {
   info_.capabilities.clear();
   info_ = {.capabilities = std::move(info_.capabilities)};
   entry_points_.clear();
+  custom_ops_.clear();
 }
 
 Slice<Value> Shader::AddOperands(Values operands) {

@@ -1,4 +1,4 @@
-// A shader's names and attributes.
+// A shader's names, attributes and addresses.
 #include <irpass/ir/shader.h>
 
 namespace irpass {
@@ -52,6 +52,14 @@ void Shader::SetAttributes(Value value, AttributeList attributes) {
     annotations_.resize(value.index() + 1);
   }
   annotations_[value.index()].attributes = attributes;
+}
+
+void Shader::StoreAddress(Value value, std::optional<uint32_t> address) {
+  // The text form could not show them.
+  const Op op = OpOf(value);
+  if (IsGlobal(value) || op == Op::kParam || (Is(value, Traits::kStructural) && !Is(value, Traits::kOpens))) return;
+  if (value.index() >= addresses_.size()) addresses_.resize(value.index() + 1);
+  addresses_[value.index()] = address;
 }
 
 }  // namespace irpass

@@ -2,7 +2,7 @@
 
 #include <irpass/passes/alias.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using enum ProgramType;
@@ -246,4 +246,4 @@ llvm::SmallVector<SignatureElement, 16> Interface::Finish(SignatureKind kind) {
   return result;
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -8,7 +8,7 @@
 #include "machine/code.h"
 #include "resources.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 // A hull shader is two programs.
 enum class Phase : uint8_t { kMain, kControlPoint, kPatchConstant };
@@ -100,4 +100,4 @@ class Interface {
   bool shades_samples_ = false;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

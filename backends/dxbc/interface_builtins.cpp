@@ -3,7 +3,7 @@
 
 #include <bit>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using enum ProgramType;
@@ -200,4 +200,4 @@ Port Interface::MapDepth() {
   return MapPixelOutput("SV_Depth", OperandType::kOutputDepth, ComponentType::kFloat);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -1,6 +1,6 @@
 #include "layout.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 uint32_t ScalarBytes(Type type) { return type.bits() == 64 ? 8 : 4; }
@@ -89,4 +89,4 @@ void Layout::AppendOffsets(const Location& location, Packing packing, llvm::Smal
   }
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

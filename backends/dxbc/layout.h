@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 enum class Packing : uint8_t {
   kDeclared,  // by the offsets and strides of the type
@@ -46,4 +46,4 @@ class Layout {
   ScratchVector<std::array<uint32_t, 2>> sizes_;  // by type, tight and in rows; zero until known
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -1,6 +1,6 @@
 #include "resources.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using enum RegisterClass;
@@ -291,4 +291,4 @@ void Resources::CheckLimits() {
   target_.Limit(immediate_constants.size() / 4, kMaxRows + (target_.FromDxbc() ? 1 : 0), "rows of constant tables");
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

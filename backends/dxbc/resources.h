@@ -7,7 +7,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 struct Resource {
   RegisterClass register_class() const { return assignment.target.register_class; }
@@ -88,4 +88,4 @@ class Resources {
   llvm::SmallDenseMap<uint32_t, uint32_t, 16> by_variable_;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 struct Target {
   bool Is(ProgramType type) const { return version.type == type; }
@@ -48,4 +48,4 @@ struct Target {
   uint32_t output_control_points = 0;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

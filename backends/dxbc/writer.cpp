@@ -7,7 +7,7 @@
 #include "select/selector.h"
 
 namespace irpass {
-namespace dxbc {
+namespace dxbc::backend {
 namespace {
 
 void Compile(Target& target, Shader& shader, Resources& resources, Interface& interface, Program& program) {
@@ -91,12 +91,12 @@ void Write(Target& target) {
 }
 
 }  // namespace
-}  // namespace dxbc
+}  // namespace dxbc::backend
 
 Status WriteDxbc(Shader& shader, const DxbcOptions& options, DxbcOutput& output) {
   output = {};
-  dxbc::Target target{shader, options, output};
-  dxbc::Write(target);
+  dxbc::backend::Target target{shader, options, output};
+  dxbc::backend::Write(target);
   return target.error ? Status(*target.error) : Status();
 }
 

@@ -1,11 +1,12 @@
 // The opcode and operands of each op, with the signs that SPIR-V insists on.
 #include <irpass/formats/spirv/op_mapping.h>
+#include <irpass/ir/text.h>
 
 #include "instruction_writer.h"
 
 #include <bit>
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 
 Sign InstructionWriter::PrevailingSign(Value value, uint32_t first, uint32_t stop) {
   for (uint32_t index = first; index < stop; ++index) {
@@ -32,6 +33,7 @@ InstructionWriter::Form InstructionWriter::Encode(Value value, Words& words) {
     case Op::kArrayLength:
       return EncodeMemory(value, words);
     case Op::kCopy:
+    case Op::kOpaque:
     case Op::kConstruct:
     case Op::kExtract:
     case Op::kInsert:
@@ -48,6 +50,10 @@ InstructionWriter::Form InstructionWriter::Encode(Value value, Words& words) {
       return EncodeImageAccess(value, words);
     case Op::kForeign:
       return EncodeForeign(value, words);
+    case Op::kCustom:
+      out_.Fail(Locate(shader_, value) + "SPIR-V cannot express `" + std::string(shader_.OpNameOf(value)) +
+                "`: a pass must replace it first");
+      return {Opcode::kUndef, Sign::kUnsigned};
     default:
       return Has(TraitsOf(op), Traits::kIsAtomic) ? EncodeAtomic(value, words) : EncodePlain(value, words);
   }
@@ -129,7 +135,7 @@ InstructionWriter::Form InstructionWriter::EncodeComposite(Value value, Words& w
     AppendOperands(value, index, index + 1, type.IsDescribed() ? SignOf(shader_.ElementType(type, index)) : sign,
                    words);
   }
-  if (op != Op::kShuffle) return {op == Op::kCopy ? Opcode::kCopyObject : Opcode::kCompositeConstruct, sign};
+  if (op != Op::kShuffle) return {op == Op::kConstruct ? Opcode::kCompositeConstruct : Opcode::kCopyObject, sign};
   for (uint32_t lane = 0; lane < type.lanes(); ++lane) words.push_back(Swizzle(immediate)[lane]);
   return {Opcode::kVectorShuffle, sign};
 }
@@ -250,4 +256,4 @@ InstructionWriter::Form InstructionWriter::EncodeForeign(Value value, Words& wor
   return {opcode, SignOf(shader_.TypeOf(value))};
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

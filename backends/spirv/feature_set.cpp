@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 namespace {
 
 using enum Capability;
@@ -172,4 +172,4 @@ void Features::Write(Section& section) const {
   }
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

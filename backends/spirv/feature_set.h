@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 
 class Features {
  public:
@@ -66,4 +66,4 @@ class Features {
   std::optional<std::string> shortfall_;
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 namespace {
 
 constexpr uint32_t kPhiWords = 7;  // in a loop's header, which has two predecessors
@@ -310,4 +310,4 @@ void FunctionWriter::BeforeOtherTerminator() {
   StartBlock(next);
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

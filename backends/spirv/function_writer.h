@@ -5,7 +5,7 @@
 
 #include "instruction_writer.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 
 class FunctionWriter {
  public:
@@ -63,4 +63,4 @@ class FunctionWriter {
   bool header_is_open_ = false;
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

@@ -1,7 +1,7 @@
 // Which instruction is written where, and under which id.
 #include "instruction_writer.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 namespace {
 
 // A device widens a relaxed integer by the sign of its type, so one whose sign the writer chooses cannot be relaxed.
@@ -213,4 +213,4 @@ void InstructionWriter::WriteVariable(Value variable, Section& section, bool wit
   }
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

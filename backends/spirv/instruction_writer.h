@@ -5,7 +5,7 @@
 
 #include "output.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 
 inline bool IsUntypedVariable(const Shader& shader, Value value) {
   return shader.OpOf(value) == Op::kForeign &&
@@ -77,4 +77,4 @@ class InstructionWriter {
   std::array<Opcode, kOpCount> last_opcodes_{};  // so that the needs of an opcode are looked up once
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

@@ -1,7 +1,7 @@
 // Constants and annotations.
 #include "output.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 namespace {
 
 // The old form is kept for the hosts that gave it to us, as long as the version has it and no other buffer needs the
@@ -161,4 +161,4 @@ void Output::Decorate(Id id, AttributeList attributes, std::optional<uint32_t> m
   }
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

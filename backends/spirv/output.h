@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 
 // An IR value is signless, but a SPIR-V id is not. A value is first written with whichever sign is natural, and again
 // with the other only if an instruction insists.
@@ -103,4 +103,4 @@ class Output {
   Id glsl_set_ = 0;
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

@@ -1,7 +1,7 @@
 // Types are declared on first use, after what they are made of.
 #include "output.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 
 Id Output::DeclareType(Type type) {
   if (!type.IsDescribed()) return DeclarePrimitive(type);
@@ -146,4 +146,4 @@ Id Output::FunctionTypeId(Value function) {
   return globals.words()[at];
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

@@ -11,7 +11,7 @@
 #include <span>
 #include <string_view>
 
-namespace irpass::spirv {
+namespace irpass::spirv::backend {
 
 using Id = uint32_t;
 using Words = llvm::SmallVector<uint32_t, 32>;
@@ -80,4 +80,4 @@ class Section {
   bool has_overlong_instruction_ = false;
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::backend

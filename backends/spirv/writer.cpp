@@ -10,7 +10,7 @@
 #include <algorithm>
 
 namespace irpass {
-namespace spirv {
+namespace spirv::backend {
 namespace {
 
 // The storage class of a variable, typed or not. None for any other global.
@@ -179,7 +179,7 @@ class Writer {
 };
 
 }  // namespace
-}  // namespace spirv
+}  // namespace spirv::backend
 
 Status WriteSpirv(Shader& shader, const SpirvOptions& options, std::vector<uint32_t>& words) {
   const uint32_t minor_version = options.minor_version.value_or(shader.info().spirv_minor_version);
@@ -189,7 +189,7 @@ Status WriteSpirv(Shader& shader, const SpirvOptions& options, std::vector<uint3
   WidenPosition(shader);
   ExpandDirect3DOps(shader);
   LegalizeExits(shader);
-  return spirv::Writer(shader, minor_version).Write(words);
+  return spirv::backend::Writer(shader, minor_version).Write(words);
 }
 
 }  // namespace irpass

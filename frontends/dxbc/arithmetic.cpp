@@ -1,7 +1,7 @@
 // Instructions that compute registers from registers.
 #include "translator.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 using enum Opcode;
@@ -325,4 +325,4 @@ void Arithmetic::Translate() {
 
 void TranslateArithmetic(Translator& t, const Instruction& instruction) { Arithmetic(t, instruction).Translate(); }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

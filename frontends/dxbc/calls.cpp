@@ -1,7 +1,7 @@
 // Subroutines and class linkage.
 #include "control_flow.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 constexpr uint32_t kMaxCallDepth = 32;
@@ -85,4 +85,4 @@ void ControlFlow::Dispatch(Instruction& instruction, Operand& chosen) {
   CloseSwitch();
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

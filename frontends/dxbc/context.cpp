@@ -1,6 +1,6 @@
 #include "context.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 // By ProgramType.
@@ -47,4 +47,4 @@ Value Context::Declare(Storage storage, Type type, std::string_view name, std::s
   return variable;
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

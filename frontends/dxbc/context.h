@@ -10,7 +10,7 @@
 
 #include <string>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 // See Context::Spend. Noting one lane of a register is 1.
 inline constexpr size_t kInstructionWork = 64;
@@ -55,4 +55,4 @@ struct Context {
   std::optional<Error> error;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -1,6 +1,6 @@
 #include "control_flow.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 using enum Opcode;
@@ -295,4 +295,4 @@ void ControlFlow::Return() {
   c_.b.Return();
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -4,7 +4,7 @@
 
 #include "translator.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 class ControlFlow {
  public:
@@ -64,4 +64,4 @@ class ControlFlow {
   ScratchVector<Value> labels_;  // of the case that the next instruction starts; none stands for the default
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -1,7 +1,7 @@
 // Declarations, which become execution modes or go to the part that they concern.
 #include "translator.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 using enum ExecutionMode;
@@ -158,4 +158,4 @@ void TranslateDeclaration(Translator& t, const Instruction& instruction) {
   }
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

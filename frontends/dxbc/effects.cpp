@@ -1,7 +1,7 @@
 // Barriers, and a geometry shader's vertices and strips.
 #include "translator.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 // SPIR-V's memory semantics.
@@ -54,4 +54,4 @@ void TranslateEffect(Translator& t, const Instruction& instruction) {
   }
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

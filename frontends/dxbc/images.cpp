@@ -1,7 +1,7 @@
 // Sampling, loading, storing and querying typed views.
 #include "translator.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 using enum Opcode;
@@ -297,4 +297,4 @@ void ImageInstruction::Translate() {
 
 void TranslateImage(Translator& t, const Instruction& instruction) { ImageInstruction(t, instruction).Translate(); }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -1,6 +1,6 @@
 #include "lane.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 Value Convert(Builder& b, Value value, Kind kind) {
@@ -125,4 +125,4 @@ Value Assemble(Builder& b, LaneList lanes, Kind kind) {
   return Convert(b, value ? value : Construct(b, lanes, KindOf(type)), kind);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

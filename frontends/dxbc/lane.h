@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 enum class Kind : uint8_t {
   kMask,  // 0 or ~0, which is as good as any of the rest
@@ -94,4 +94,4 @@ constexpr uint32_t CountLanes(uint32_t mask) { return (0x4332'3221'3221'2110U >>
 // One value of a kind from kBool up, out of one or more lanes that are no merges.
 Value Assemble(Builder& b, LaneList lanes, Kind kind);
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

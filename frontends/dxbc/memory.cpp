@@ -1,7 +1,7 @@
 // Raw and structured loads and stores, and atomics.
 #include "translator.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 using enum Opcode;
@@ -147,4 +147,4 @@ void TranslateAtomic(Translator& t, const Instruction& instruction) {
   if (info.destination_count == 2) t.Write(instruction, before);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -1,6 +1,6 @@
 #include "merges.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 Merges::Merges(Shader& shader)
     : shader_(shader),
@@ -57,7 +57,7 @@ Lane Merges::StartLoop(JoinId join, uint32_t position, Lane on_entry) {
 
 Kind Merges::KindOf(Lane lane) const {
   if (lane.IsConstant()) return lane.index == 0 || lane.index == ~0U ? Kind::kMask : Kind::kBits;
-  if (!lane.IsMerge()) return dxbc::KindOf(shader_.TypeOf(lane.value));
+  if (!lane.IsMerge()) return frontend::KindOf(shader_.TypeOf(lane.value));
   const Merge& merge = merges_[lane.index];
   return merge.bits.value ? KindOf(merge.bits) : merge.kind;
 }
@@ -131,4 +131,4 @@ void Merges::PassArguments() {
   }
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -7,7 +7,7 @@
 
 #include "lane.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 class Merges {
  public:
@@ -85,4 +85,4 @@ class Merges {
   ScratchVector<Param> params_;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

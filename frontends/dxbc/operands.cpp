@@ -1,6 +1,6 @@
 #include "operands.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 constexpr Type kRow = kF32.WithLanes(4);
@@ -264,4 +264,4 @@ Value Operands::Access(const Handle& handle, Value variable, std::initializer_li
   return pointer;
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -7,7 +7,7 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 // The lanes that a destination takes: none if it is null.
 constexpr uint32_t WriteMask(const Operand& operand) {
@@ -83,4 +83,4 @@ class Operands {
   ScratchVector<IndexRange> ranges_;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 using enum ProgramType;
@@ -225,4 +225,4 @@ void Port::Store(Element& element, Value vertex, const LaneList& lanes, Register
   }
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

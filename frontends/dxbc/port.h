@@ -5,7 +5,7 @@
 
 #include <irpass/formats/dxbc/signature.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 class Port {
  public:
@@ -57,4 +57,4 @@ class Port {
   ScratchVector<Element> elements_;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

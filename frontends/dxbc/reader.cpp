@@ -4,7 +4,7 @@
 #include <irpass/formats/dxbc/patch.h>
 
 namespace irpass {
-namespace dxbc {
+namespace dxbc::frontend {
 namespace {
 
 // For Vulkan 1.1, the first to have storage buffers and the bases of draws in its core.
@@ -58,7 +58,7 @@ Status Read(const Container& container, const DxbcReadOptions& options, Shader& 
 }
 
 }  // namespace
-}  // namespace dxbc
+}  // namespace dxbc::frontend
 
 bool IsDirect3D9(std::span<const std::byte> bytes) {
   // The high half is 0xFFFE for a vertex shader and 0xFFFF for a pixel shader, and the major version is 1 to 3.
@@ -73,7 +73,7 @@ Status ReadDxbc(std::span<const std::byte> bytes, const DxbcReadOptions& options
         "the input is Direct3D 9 bytecode (shader models 1 to 3), and only DXBC (4.0 to 5.1) can be translated"};
   }
   const Result<dxbc::Container> container = dxbc::Container::Parse(bytes);
-  return container ? dxbc::Read(*container, options, shader) : container.error();
+  return container ? dxbc::frontend::Read(*container, options, shader) : container.error();
 }
 
 }  // namespace irpass

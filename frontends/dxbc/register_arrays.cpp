@@ -1,6 +1,6 @@
 #include "register_arrays.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 constexpr uint32_t kMaxRows = 4096;
@@ -93,4 +93,4 @@ RegisterLanes RegisterArrays::LoadConstants(Value row, Kind wanted) {
   return LaneList(value, c_.shader.TypeOf(value)).padded();
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 // An array gets its type from its first use.
 class RegisterArrays {
@@ -38,4 +38,4 @@ class RegisterArrays {
   Value constants_variable_;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -1,6 +1,6 @@
 #include "registers.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 Registers::Registers(Context& context)
     : c_(context), merges_(c_.shader), cells_(c_.shader.scratch()), scopes_(c_.shader.scratch()) {
@@ -83,4 +83,4 @@ void Registers::Close() {
   scopes_.pop_back();
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

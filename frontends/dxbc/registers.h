@@ -4,7 +4,7 @@
 #include "context.h"
 #include "merges.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 // All registers in one numbering. Those that are the only one of their operand type are numbered by that.
 inline constexpr uint32_t kInterfaceRegisters = 32;
@@ -84,4 +84,4 @@ class Registers {
   ScratchVector<Scope> scopes_;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

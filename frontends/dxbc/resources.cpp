@@ -1,6 +1,6 @@
 #include "resources.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 constexpr uint32_t kMaxRows = 4096;
@@ -230,4 +230,4 @@ void Resources::Finish() {
                 std::to_string(clash->descriptor.set) + ", binding " + std::to_string(clash->descriptor.binding)});
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

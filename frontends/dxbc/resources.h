@@ -3,7 +3,7 @@
 
 #include "survey.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 struct Resource {
   bool IsImage() const { return dimension != Dimension::kUnknown && !IsWords(); }
@@ -75,4 +75,4 @@ inline constexpr uint32_t kFirstThisRow = 1;
 inline constexpr uint32_t kMaxInterfaces = 253;
 inline constexpr uint32_t kFirstTableRow = kFirstThisRow + kMaxInterfaces;
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -1,6 +1,6 @@
 #include "stage_interface.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 using enum ProgramType;
@@ -226,4 +226,4 @@ void StageInterface::Finish() {
   for (Port::Element& element : patch_constants_.elements()) patch_constants_.VariableOf(element);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

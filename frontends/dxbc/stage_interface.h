@@ -6,7 +6,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 struct Signatures {
   Signature input;
@@ -64,4 +64,4 @@ class StageInterface {
   llvm::SmallVector<SingleOutput, 3> single_outputs_;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

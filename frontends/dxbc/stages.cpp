@@ -3,7 +3,7 @@
 
 #include "control_flow.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 constexpr SpirvOpcode kBeginInterlock{5364};
@@ -124,4 +124,4 @@ void TranslateProgram(Translator& t, Decoder program) {
   t.resources.Finish();
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

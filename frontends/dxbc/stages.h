@@ -2,9 +2,9 @@
 
 #include "translator.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 // Builds the entry point's function from a whole program.
 void TranslateProgram(Translator& t, Decoder program);
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

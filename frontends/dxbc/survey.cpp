@@ -1,6 +1,6 @@
 #include "survey.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 namespace {
 
 void NoteUavs(Survey& survey, const Instruction& instruction) {
@@ -47,4 +47,4 @@ Survey::Survey(Context& context, Decoder decoder) {
   if (const Status status = decoder.status(); !status) context.Fail(status.error());
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -6,7 +6,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 // Tells apart the registers and labels of all types.
 constexpr uint64_t KeyOf(OperandType type, uint32_t id) { return (uint64_t{Raw(type)} << 32) | id; }
@@ -33,4 +33,4 @@ struct Survey {
   bool reads_output_control_points = false;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -1,6 +1,6 @@
 #include "translator.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 Translator::Translator(Context& context, const Decoder& program, const Signatures& signatures,
                        Features declared_features)
@@ -50,4 +50,4 @@ void Translator::Write(const Instruction& instruction, const LaneList& lanes) {
   operands.Write(instruction.operands[0], lanes);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

@@ -3,7 +3,7 @@
 
 #include "operands.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::frontend {
 
 struct Translator {
   Translator(Context& context, const Decoder& program, const Signatures& signatures, Features declared_features);
@@ -45,4 +45,4 @@ void TranslateMemory(Translator& t, const Instruction& instruction);
 void TranslateAtomic(Translator& t, const Instruction& instruction);
 void TranslateEffect(Translator& t, const Instruction& instruction);
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::frontend

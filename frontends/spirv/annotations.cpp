@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 namespace {
 
 constexpr uint32_t kMaxDecorations = 64;
@@ -177,4 +177,4 @@ void Annotations::ApplyName(const Id& id, Value value) {
   }
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

@@ -3,7 +3,7 @@
 
 #include "module.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 
 class Annotations {
  public:
@@ -60,4 +60,4 @@ class Annotations {
   ScratchVector<Note> notes_;
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

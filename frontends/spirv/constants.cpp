@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 namespace {
 
 Value ReadScalar(Module& m, Type type) {
@@ -120,4 +120,4 @@ bool ReadConstant(Module& module, Annotations& annotations) {
   }
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

@@ -4,7 +4,7 @@
 #include "annotations.h"
 #include "module.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 
 // Each reads the current instruction and returns true if it is of that class.
 bool ReadType(Module& module, Annotations& annotations);
@@ -14,4 +14,4 @@ bool ReadConstant(Module& module, Annotations& annotations);
 // their types early. The current instruction is the first OpTypeForwardPointer, and all are dealt with.
 void DeclareForwardPointers(Module& module, Annotations& annotations);
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

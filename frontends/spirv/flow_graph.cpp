@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 namespace {
 
 bool IsTerminator(Opcode opcode) {
@@ -197,4 +197,4 @@ void FlowGraph::FindJoins() {
   }
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

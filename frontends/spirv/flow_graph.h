@@ -7,7 +7,7 @@
 
 #include "module.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 
 // An index into a FlowGraph. Zero is none.
 using BlockIndex = uint32_t;
@@ -87,4 +87,4 @@ class FlowGraph {
   ScratchVector<Visit> stack_;
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

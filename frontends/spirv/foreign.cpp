@@ -1,6 +1,6 @@
 #include "foreign.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 namespace {
 
 // Returns the index of the first word that the layout does not cover.
@@ -116,4 +116,4 @@ void ReadForeignInstruction(Module& module, Annotations& annotations, Traits eff
   Module::Bind(id, type, type.IsSignedInt() ? m.Emit(Op::kBitcast, type.Signless(), {value}) : value);
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

@@ -4,7 +4,7 @@
 #include "annotations.h"
 #include "module.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 
 // The grammar does not say, so this is a reviewed list. What is not on it reads and writes everything.
 Traits EffectsOf(Opcode opcode);
@@ -14,4 +14,4 @@ void ReadForeignOperands(Module& module, std::string_view layout, uint32_t first
 
 void ReadForeignInstruction(Module& module, Annotations& annotations, Traits effects);
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

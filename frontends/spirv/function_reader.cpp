@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 
 FunctionReader::FunctionReader(Module& module, Annotations& annotations, InstructionReader& instructions)
     : m_(module),
@@ -304,4 +304,4 @@ void FunctionReader::BindPhisToParams(const Block& block, Value label) {
   BindPhis(block);
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

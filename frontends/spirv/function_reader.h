@@ -4,7 +4,7 @@
 #include "flow_graph.h"
 #include "instructions.h"
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 
 class FunctionReader {
  public:
@@ -57,4 +57,4 @@ class FunctionReader {
   Operands arguments_;  // one for each phi of the block that is being entered
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 namespace {
 
 constexpr uint32_t kModfStruct = 36;
@@ -352,4 +352,4 @@ bool InstructionReader::ReadAtomicStep(Op op) {
   return true;
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

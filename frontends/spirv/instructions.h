@@ -6,7 +6,7 @@
 
 #include <irpass/formats/spirv/op_mapping.h>
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 
 class InstructionReader {
  public:
@@ -58,4 +58,4 @@ class InstructionReader {
   Operands operands_;
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 
 Module::Module(Shader& target, std::span<const uint32_t> words, uint32_t id_bound)
     : shader_(target),
@@ -138,4 +138,4 @@ Value Module::BringIntoScope(Value value, uint32_t depth) {
   return AsDeclared(Emit(Op::kLoad, type.Signless(), {variable}, 0, flags), type);
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

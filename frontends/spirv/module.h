@@ -14,7 +14,7 @@
 #include <initializer_list>
 #include <string>
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 
 using Operands = llvm::SmallVector<Value, 16>;
 
@@ -164,4 +164,4 @@ class Module {
   ScratchVector<Value> spills_;  // by value: the variable that it was stored to
 };
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

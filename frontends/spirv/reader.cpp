@@ -11,7 +11,7 @@
 #include <cstring>
 
 namespace irpass {
-namespace spirv {
+namespace spirv::frontend {
 namespace {
 
 class Reader {
@@ -273,7 +273,7 @@ size_t UnpaddedSize(std::span<const uint32_t> words) {
 }
 
 }  // namespace
-}  // namespace spirv
+}  // namespace spirv::frontend
 
 bool IsSpirv(std::span<const std::byte> bytes) {
   uint32_t magic = 0;
@@ -307,7 +307,7 @@ Status ReadSpirv(std::span<const std::byte> bytes, Shader& shader) {
   }
   if (words[3] > spirv::kMaxIdBound) return Error{"word 3: the id bound is above SPIR-V's limit of 4194303"};
   shader.info().spirv_minor_version = minor;
-  return spirv::Reader(shader, std::span(words).first(spirv::UnpaddedSize(words)), words[3]).Read();
+  return spirv::frontend::Reader(shader, std::span(words).first(spirv::frontend::UnpaddedSize(words)), words[3]).Read();
 }
 
 }  // namespace irpass

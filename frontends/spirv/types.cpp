@@ -3,7 +3,7 @@
 
 #include <bit>
 
-namespace irpass::spirv {
+namespace irpass::spirv::frontend {
 namespace {
 
 Type ReadScalar(Module& m, ScalarKind kind) {
@@ -175,4 +175,4 @@ void DeclareForwardPointers(Module& module, Annotations& annotations) {
   m.Seek(resume);
 }
 
-}  // namespace irpass::spirv
+}  // namespace irpass::spirv::frontend

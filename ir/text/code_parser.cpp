@@ -2,6 +2,7 @@
 #include "text/code_parser.h"
 
 #include <bit>
+#include <utility>
 
 #include "concat.h"
 
@@ -18,6 +19,7 @@ Value CodeParser::Add(const Recipe& recipe, uint32_t line) {
   const bool opens = Has(TraitsOf(recipe.op), Traits::kOpens);
   const Value value = opens ? shader_->InsertConstruct(before, recipe) : shader_->Insert(before, recipe);
   symbols_->SetLine(value, line);
+  shader_->SetAddress(value, std::exchange(address_, std::nullopt));
   return value;
 }
 
@@ -31,13 +33,16 @@ void CodeParser::ReadInstruction() {
   const Op op = FindOp(lexer_->peek().text).value_or(Op::kRemoved);
   // These have a syntax of their own, or none.
   const bool special = Has(TraitsOf(op), Traits::kInterned | Traits::kInternal | Traits::kStructural) ||
-                       op == Op::kParam || op == Op::kJump;
+                       op == Op::kParam || op == Op::kJump || op == Op::kCustom;
+  const std::optional<CustomOp> custom = special ? shader_->FindCustomOp(lexer_->peek().text) : std::nullopt;
   if (!frames_.empty() && AtJump()) {
     value = ReadJump();
+  } else if (custom) {
+    value = ReadOperation({.op = Op::kCustom, .immediate = custom->immediate()});
   } else if (special) {
     lexer_->FailExpected(frames_.empty() && name.text.empty() ? "a declaration" : "an instruction");
   } else {
-    value = ReadOperation(op);
+    value = ReadOperation({.op = op});
   }
   const AttributeList attributes = operands_->ReadAttributes(Forward::kAllowed);
   ExpectEndOfStatement();
@@ -46,9 +51,18 @@ void CodeParser::ReadInstruction() {
   symbols_->Define(name, value);
 }
 
-Value CodeParser::ReadOperation(Op op) {
+void CodeParser::ReadOpDefinition() {
+  const Token name = lexer_->Expect(kWord, "a name such as `guest.rcp`");
+  OpDefinition definition{.name = std::string(name.text), .signature = Decode(lexer_->Expect(kString, "a signature"))};
+  if (lexer_->TakeIf("immediates")) definition.immediates = operands_->ReadNumber();
+  definition.effects = ForeignOp(ReadOptions(Op::kForeign, kVoid)).effects;
+  if (const Result<CustomOp> op = shader_->DeclareOp(definition); !op) lexer_->Fail(name.line, op.error().message);
+}
+
+Value CodeParser::ReadOperation(Recipe recipe) {
+  const Op op = recipe.op;
   const uint32_t line = lexer_->Take().line;
-  Recipe recipe{.op = op, .flags = operands_->ReadFlags()};
+  recipe.flags = operands_->ReadFlags();
   if (InfoOf(op).result() != 'v') recipe.type = ReadResultType(op);
   if (op == Op::kForeign) recipe.immediate = Raw(operands_->ReadTerm<SpirvOpcode>("a SPIR-V opcode without its `Op`"));
   std::vector<Value> operands;
@@ -58,6 +72,9 @@ Value CodeParser::ReadOperation(Op op) {
     lexer_->ReadList(")", [&] { operands.push_back(operands_->ReadOperand()); });
   } else if (op == Op::kVariable ? lexer_->TakeIf("=") : AtOperands()) {
     ReadOperands(recipe, operands);
+  }
+  if (op == Op::kCustom && lexer_->TakeIf("[")) {
+    lexer_->ReadList("]", [&] { operands.push_back(shader_->Literal(operands_->ReadNumber())); });
   }
   recipe.operands = operands;
   recipe.immediate |= ReadOptions(op, recipe.type);

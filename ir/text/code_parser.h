@@ -22,6 +22,8 @@ class CodeParser {
   void ReadInstruction();
   // From after the word `function` to its closing brace.
   Value ReadFunction();
+  // From after the word `op`.
+  void ReadOpDefinition();
 
  private:
   struct Param {
@@ -59,7 +61,7 @@ class CodeParser {
   Value ReadJump();
   size_t ReadJumpFrame(const Token& word);
 
-  Value ReadOperation(Op op);
+  Value ReadOperation(Recipe recipe);
   Type ReadResultType(Op op);
   bool AtOperands() const;
   void ReadOperands(Recipe& recipe, std::vector<Value>& operands);
@@ -74,6 +76,7 @@ class CodeParser {
   Symbols* symbols_;
   OperandParser* operands_;
   std::vector<Frame> frames_;
+  std::optional<uint32_t> address_;                      // that the current statement starts with
   std::unordered_map<std::string_view, size_t> labels_;  // of open constructs, to their frames
 };
 

@@ -28,6 +28,12 @@ Value CodeParser::ReadFunction() {
 
 void CodeParser::ReadStatement() {
   lexer_->SkipEmptyLines();
+  if (lexer_->At(kWord) && IsDigit(lexer_->peek().text[0]) && lexer_->IsFollowedBy(':')) {
+    address_ = operands_->ReadNumber();
+    lexer_->Expect(":");
+    if (lexer_->AtEndOfStatement() || lexer_->At("case") || lexer_->At("default"))
+      lexer_->FailExpected("an instruction");
+  }
   Token label;
   if (lexer_->At(kLabel)) {
     label = lexer_->Take();

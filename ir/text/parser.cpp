@@ -61,6 +61,8 @@ class Parser {
       info.extensions.push_back(Decode(lexer_.Expect(kString, "a string")));
     } else if (lexer_.TakeIf("dxbc")) {
       ReadOrigin(info.dxbc ? *info.dxbc : info.dxbc.emplace());
+    } else if (lexer_.TakeIf("op")) {
+      code_.ReadOpDefinition();
     } else if (lexer_.TakeIf("struct")) {
       operands_.ReadStruct();
     } else if (lexer_.TakeIf("type")) {

@@ -4,6 +4,7 @@
 #include <irpass/ir/text.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "concat.h"
 #include "text/operand_printer.h"
@@ -25,6 +26,21 @@ class LinePrinter {
 
   // The line of any instruction, without its indentation.
   std::string Line(Value value) {
+    const std::optional<uint32_t> address = shader_->AddressOf(value);
+    return address ? Concat(SpellAddress(*address), ": ", Statement(value)) : Statement(value);
+  }
+
+  std::string Entry(const EntryPoint& entry) {
+    std::string variables;
+    for (const Value variable : entry.variables) AppendItem(variables, operands_.SpellOperand(variable));
+    std::string line = Concat("entry ", irpass::NameOf(entry.stage), " ", Quote(entry.name), " ",
+                              operands_.SpellOperand(entry.function), " (", variables, ")");
+    for (const Mode& mode : entry.modes) Append(line, " ", SpellMode(mode));
+    return line;
+  }
+
+ private:
+  std::string Statement(Value value) {
     const Op op = shader_->OpOf(value);
     if (shader_->Is(value, Traits::kInterned)) return operands_.SpellOperand(value);
     if (op == Op::kFunction) return Function(value);
@@ -38,16 +54,6 @@ class LinePrinter {
     return line + operands_.SpellAttributes(shader_->AttributesOf(value));
   }
 
-  std::string Entry(const EntryPoint& entry) {
-    std::string variables;
-    for (const Value variable : entry.variables) AppendItem(variables, operands_.SpellOperand(variable));
-    std::string line = Concat("entry ", irpass::NameOf(entry.stage), " ", Quote(entry.name), " ",
-                              operands_.SpellOperand(entry.function), " (", variables, ")");
-    for (const Mode& mode : entry.modes) Append(line, " ", SpellMode(mode));
-    return line;
-  }
-
- private:
   const std::string& NameOf(Value value) { return operands_.names()[value]; }
   std::string FlagsOf(Value value) const { return SpellMask(FlagWords(), Raw(shader_->FlagsOf(value)), " "); }
 
@@ -61,11 +67,20 @@ class LinePrinter {
     return Concat(irpass::NameOf(mode.kind), list.empty() ? "" : Concat("(", list, ")"));
   }
 
+  // Of a custom op. It need not be valid, since the validator prints what it refuses.
+  uint32_t ImmediateCount(Value value) const {
+    const Shader::OperandRange operands = shader_->Operands(value);
+    uint32_t count = 0;
+    if (shader_->OpOf(value) != Op::kCustom) return 0;
+    while (count < operands.size() && shader_->OpOf(operands[operands.size() - 1 - count]) == Op::kLiteral) ++count;
+    return count;
+  }
+
   std::string OperandList(Value value, uint32_t from = 0) {
     const Op op = shader_->OpOf(value);
     const Shader::OperandRange operands = shader_->Operands(value);
     std::string list;
-    for (uint32_t index = from; index < operands.size(); ++index) {
+    for (uint32_t index = from; index < operands.size() - ImmediateCount(value); ++index) {
       const Type first = index == 0 ? kVoid : shader_->TypeOf(operands[0]);
       const Type implied =
           op == Op::kReturn ? returned_ : ImpliedType(*shader_, op, shader_->TypeOf(value), index, first);
@@ -82,6 +97,9 @@ class LinePrinter {
     if (kind == ImmediateKind::kLanes) {
       for (uint32_t lane = 0; lane < shader_->TypeOf(value).lanes(); ++lane)
         Append(list, ", ", Swizzle(immediate)[lane]);
+    }
+    for (uint32_t back = ImmediateCount(value); back > 0; --back) {
+      Append(list, ", ", shader_->BitsOf(shader_->Operand(value, shader_->OperandCount(value) - back)));
     }
     if (kind == ImmediateKind::kAccess) {
       const auto access = shader_->ImmediateOf<MemoryAccess>(value);
@@ -102,7 +120,7 @@ class LinePrinter {
 
   std::string Operation(Value value) {
     const Op op = shader_->OpOf(value);
-    std::string line = Concat(InfoOf(op).name, FlagsOf(value));
+    std::string line = Concat(shader_->OpNameOf(value), FlagsOf(value));
     if (InfoOf(op).result() != 'v') Append(line, " ", ResultType(value));
     if (op == Op::kForeign) Append(line, " ", irpass::NameOf(ForeignOp(shader_->ImmediateOf(value)).opcode));
     if (op == Op::kCall && shader_->OperandCount(value) > 0) {
@@ -188,7 +206,16 @@ std::string OriginLines(const DxbcOrigin& origin) {
   return text;
 }
 
-std::string Header(const ModuleInfo& info) {
+std::string OpLine(const OpDefinition& op) {
+  const std::string effects =
+      SpellMask(OptionWords(ImmediateKind::kForeign), CustomOp(0, op.effects).immediate(), ", ");
+  return Concat("op ", op.name, " ", Quote(op.signature),
+                op.immediates != 0 ? Concat(" immediates ", op.immediates) : "",
+                effects.empty() ? "" : Concat(" [", std::string_view(effects).substr(2), "]"), "\n");
+}
+
+std::string Header(const Shader& shader) {
+  const ModuleInfo& info = shader.info();
   const ModuleInfo defaults;
   std::string text = Concat("irpass ", kFormatVersion, "\n");
   if (info.spirv_minor_version != defaults.spirv_minor_version) {
@@ -199,6 +226,7 @@ std::string Header(const ModuleInfo& info) {
   for (const Capability capability : info.capabilities) Append(text, "capability ", NameOf(capability), "\n");
   for (const std::string& extension : info.extensions) Append(text, "extension ", Quote(extension), "\n");
   if (info.dxbc) text += OriginLines(*info.dxbc);
+  for (const OpDefinition& op : shader.custom_ops()) text += OpLine(op);
   return text;
 }
 
@@ -232,6 +260,17 @@ std::string PrintInstruction(const Shader& shader, Value value) { return LinePri
 
 }  // namespace text
 
+std::string SpellAddress(uint32_t address) {
+  std::array<char, 8> digits{};
+  return Concat("0x", std::string_view(digits.data(),
+                                       std::to_chars(digits.data(), digits.data() + digits.size(), address, 16).ptr));
+}
+
+std::string Locate(const Shader& shader, Value value) {
+  const std::optional<uint32_t> address = shader.AddressOf(value);
+  return address ? Concat("address ", SpellAddress(*address), ": ") : "";
+}
+
 std::string Print(const Shader& shader) {
   // Spelling a line declares the types and constants that it needs, so they come before it.
   std::string declarations;
@@ -241,7 +280,7 @@ std::string Print(const Shader& shader) {
   for (const EntryPoint& entry : shader.entry_points()) Append(entries, printer.Entry(entry), "\n");
   const std::string code = text::Code(shader, printer);
   printer.operands().DeclarePostponed();
-  return Concat(text::Header(shader.info()), text::Paragraph(declarations), text::Paragraph(entries), code);
+  return Concat(text::Header(shader), text::Paragraph(declarations), text::Paragraph(entries), code);
 }
 
 }  // namespace irpass

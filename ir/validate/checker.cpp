@@ -10,14 +10,14 @@ namespace {
 std::string DescribeOperand(const Shader& shader, Value operand) {
   if (!operand) return "missing";
   if (shader.OpOf(operand) == Op::kFunction) return "a function";
-  if (shader.TypeOf(operand).IsVoid()) return Concat("`", InfoOf(shader.OpOf(operand)).name, "`, which has no value");
+  if (shader.TypeOf(operand).IsVoid()) return Concat("`", shader.OpNameOf(operand), "`, which has no value");
   return PrintType(shader, shader.TypeOf(operand));
 }
 
 }  // namespace
 
 bool Checker::Fail(std::string_view rule) {
-  message_ = Concat(InfoOf(op()).name, ": ", rule);
+  message_ = Concat(shader_->OpNameOf(value_), ": ", rule);
   return false;
 }
 

@@ -95,6 +95,7 @@ bool CheckVectorOperand(Checker& c);
 bool CheckSelect(Checker& c);
 bool CheckBitcast(Checker& c);
 bool CheckWidthChanges(Checker& c);
+bool CheckOpaque(Checker& c);
 bool CheckQuantize(Checker& c);
 bool CheckDirect3DOp(Checker& c);
 bool CheckCross(Checker& c);
@@ -107,6 +108,10 @@ bool CheckImageAccess(Checker& c);
 bool CheckTexelPointer(Checker& c);
 bool CheckImageQuery(Checker& c);
 bool CheckImageLod(Checker& c);
+
+// instruction.cpp
+inline constexpr size_t kMaxSignatureOperands = 8;
+bool IsSignature(std::string_view signature);
 
 constexpr bool IsScalarInt(Type type) { return type.IsInt() && type.lanes() == 1; }
 

@@ -54,6 +54,7 @@ class Order {
 bool MayBeGlobal(const Shader& shader, Value value) {
   const Op op = shader.OpOf(value);
   if (op == Op::kVariable || op == Op::kSpecialization) return true;
+  if (op == Op::kOpaque || op == Op::kCustom) return false;
   if (op == Op::kForeign) return !shader.Is(value, Traits::kTerminator);
   return !shader.Is(value, Without(Traits::kEffects, Traits::kUnsafe) | Traits::kInterned | Traits::kUsesQuad);
 }
@@ -64,7 +65,7 @@ std::optional<Violation> CheckGlobals(const Shader& shader) {
   Order order(shader);
   for (const Value global : shader.Globals()) {
     const auto broken = [&](std::string_view rule) {
-      return Violation{global, Concat(InfoOf(shader.OpOf(global)).name, ": ", rule)};
+      return Violation{global, Concat(shader.OpNameOf(global), ": ", rule)};
     };
     if (!MayBeGlobal(shader, global)) return broken("must stand in a function");
     if (!shader.IsGlobal(global)) return broken("was moved out of a function");

@@ -85,6 +85,8 @@ constexpr auto kPatterns = [] {
   return patterns;
 }();
 
+bool CheckCustom(Checker& c);
+
 constexpr Rule RuleOf(Op op) {
   if (Has(TraitsOf(op), Traits::kIsAtomic)) return CheckAtomic;
   if (Has(TraitsOf(op), Traits::kOpens)) return CheckHints;
@@ -99,6 +101,8 @@ constexpr Rule RuleOf(Op op) {
     case kVariable: return CheckVariable;
     case kSpecialization: return CheckSpecialization;
     case kForeign: return CheckForeign;
+    case kCustom: return CheckCustom;
+    case kOpaque: return CheckOpaque;
     case kCase: return CheckCase;
     case kParam: return CheckParam;
     case kJump: return CheckJump;
@@ -137,7 +141,7 @@ struct Signature {
   Rule rule = nullptr;
   // These two hold indices into kPatterns.
   uint8_t result = 0;
-  std::array<uint8_t, 6> operands{};
+  std::array<uint8_t, kMaxSignatureOperands> operands{};
   uint8_t count = 0;
   bool variadic = false;
   bool may_be_void = false;
@@ -151,7 +155,7 @@ constexpr Signature Compile(Op op, const OpInfo& info) {
       .rule = RuleOf(op),
       .result = signed_result ? kAnySign : static_cast<uint8_t>(kLetters.find(info.result())),
       .variadic = info.variadic(),
-      .may_be_void = info.result() == 'v' || op == Op::kFunction || op == Op::kCall || op == Op::kForeign,
+      .may_be_void = info.result() == 'v' || op == Op::kFunction || op == Op::kCall || op >= Op::kForeign,
   };
   // A call's function is not a value, so its rule checks that.
   for (const char letter : op == Op::kCall ? "" : info.operands()) {
@@ -224,7 +228,41 @@ bool CheckSignature(Checker& c, const Signature& signature) {
          Explain(c, Checker::kResult, pattern, first);
 }
 
+bool CheckCustom(Checker& c) {
+  const Shader& shader = c.shader();
+  const CustomOp op(c.immediate());
+  if (op.index() >= shader.custom_ops().size()) return c.Fail("this shader has not declared the op");
+  const OpDefinition& definition = shader.Describe(op);
+  if (ForeignOp(op.immediate()).effects != definition.effects) return c.Fail("the op is that of another shader");
+
+  const OpInfo info{.name = {}, .signature = definition.signature, .immediate = {}, .description = {}};
+  Signature signature = Compile(Op::kCustom, info);
+  const uint32_t least = signature.count + definition.immediates;
+  if (c.count() < least || (c.count() > least && !signature.variadic)) {
+    return c.Fail(Concat("needs ", signature.count, " operands and ", definition.immediates, " immediates"));
+  }
+  for (uint32_t index = signature.count; index < c.count(); ++index) {
+    const bool is_immediate = index >= c.count() - definition.immediates;
+    if (is_immediate ? shader.OpOf(c.operand(index)) != Op::kLiteral : c.type(index).IsVoid()) {
+      return c.Mismatch(index, is_immediate ? "an immediate" : "a value");
+    }
+  }
+  signature.variadic = true;
+  signature.may_be_void = info.result() == 'v';
+  return CheckSignature(c, signature);
+}
+
 }  // namespace
+
+bool IsSignature(std::string_view signature) {
+  if (signature.size() < 2 || signature[1] != ':' || kLetters.find(signature[0]) == std::string_view::npos)
+    return false;
+  signature.remove_prefix(2);
+  if (signature.ends_with('.')) signature.remove_suffix(1);
+  return signature.size() <= kMaxSignatureOperands && signature.find_first_not_of(kLetters) == std::string_view::npos &&
+         signature.find('v') == std::string_view::npos;
+}
+
 }  // namespace validate
 
 std::optional<Violation> CheckInstruction(const Shader& shader, Value value) {

@@ -130,6 +130,8 @@ bool CheckWidthChanges(Checker& c) {
   return c.Require(c.result().bits() != c.type(0).bits(), Checker::kResult, "of another width than the operand");
 }
 
+bool CheckOpaque(Checker& c) { return c.Require(c.type(0).IsPrimitive(), 0, "a scalar or vector"); }
+
 bool CheckQuantize(Checker& c) { return c.Require(c.result().bits() == 32, 0, "made of f32"); }
 bool CheckCross(Checker& c) { return c.Require(c.result().lanes() == 3, 0, "a vector of 3 lanes"); }
 

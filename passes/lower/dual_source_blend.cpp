@@ -122,6 +122,7 @@ constexpr Pass passes::kDualSourceBlend{
     .details =
         "Outputs at higher locations are dropped. The two colours get one type, wide enough for both, and a colour or "
         "component that the shader does not declare is zero.",
+    .changes_results = true,
     .run = DualSourceBlend,
 };
 

@@ -64,7 +64,7 @@ Scalars BiasedLanes(const Shader& shader, Value value, const ValueMap<Scalars>& 
 
 PassResult ForcePrecise(PassContext& context) {
   Shader& shader = context.shader();
-  const double limit = context.argument("max-bias").real;
+  const double limit = context.argument("max-bias").real();
   ValueMap<Scalars> biases(shader);
   ValueMap<Scalars> divisors(shader);
   bool has_bias = false;

@@ -17,7 +17,7 @@ namespace {
 const VertexFormat* FormatAt(const PassContext& context, uint32_t location) {
   const std::span<const PassArgument> arguments = context.arguments();
   const auto found = std::ranges::find(arguments, location, &PassArgument::number);
-  return found != arguments.end() ? &kVertexFormats[static_cast<size_t>(found->integer)] : nullptr;
+  return found != arguments.end() ? &kVertexFormats[static_cast<size_t>(found->integer())] : nullptr;
 }
 
 // Whether the slot has a format, or why it cannot have it.
@@ -124,6 +124,7 @@ constexpr Pass passes::kLowerVertexFormats{
         "same channels. For a three-channel integer format it binds four channels, and alpha reads as 1. A location "
         "that the shader does not declare is ignored.",
     .parameters = kParameters,
+    .changes_results = true,
     .run = LowerVertexFormats,
 };
 

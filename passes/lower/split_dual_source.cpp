@@ -39,6 +39,7 @@ constexpr Pass passes::kSplitDualSource{
     .name = "split-dual-source",
     .summary = "Moves the second blend colour of a fragment shader to location 1.",
     .details = "The reverse of `dual-source-blend`. It is an error if another output is at location 1.",
+    .changes_results = true,
     .run = SplitDualSource,
 };
 

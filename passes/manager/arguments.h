@@ -13,7 +13,7 @@ namespace irpass {
 inline constexpr std::string_view kPipelineSpace = " \t\r\n";
 inline constexpr std::string_view kPipelineSeparators = " \t\r\n,()=";
 
-using ArgumentList = llvm::SmallVector<PassArgument, 8>;
+using ArgumentList = llvm::SmallVector<PassArgument, 4>;
 
 // `key` and `value` are as the user wrote them.
 Result<PassArgument> ParseArgument(const Pass& pass, std::string_view key, std::string_view value);

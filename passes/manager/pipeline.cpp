@@ -56,7 +56,9 @@ Status ParseGivenArgument(Scanner& scanner, Pipeline::Step& step) {
   }
   const Result<PassArgument> argument = ParseArgument(*step.pass, key, value);
   if (!argument) return argument.error();
-  const auto same = [&](const PassArgument& old) { return old.key == argument->key && old.number == argument->number; };
+  const auto same = [&](const PassArgument& old) {
+    return old.parameter == argument->parameter && old.number == argument->number;
+  };
   if (std::ranges::any_of(step.given, same)) return Error{Quoted(key) + " is given twice"};
   step.given.push_back(*argument);
   return {};

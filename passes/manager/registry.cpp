@@ -19,6 +19,8 @@ Status CheckDefinition(const Pass& pass) {
   if (pass.run == nullptr) return Error{"it has no function to run"};
   for (const Parameter& parameter : pass.parameters) {
     if (!IsWord(parameter.key)) return Error{"a pipeline cannot spell its key " + Quoted(parameter.key)};
+    if (parameter.lanes < 1 || parameter.lanes > kMaxLanes)
+      return Error{Quoted(parameter.key) + " must have 1 to 4 lanes"};
     if (parameter.default_value.empty()) continue;
     const Result<PassArgument> argument = ParseArgument(pass, parameter.key, parameter.default_value);
     if (!argument) return Error{"bad default: " + argument.error().message};

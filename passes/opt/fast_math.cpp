@@ -77,6 +77,7 @@ constexpr Pass passes::kFastMath{
         "must "
         "compute that alike.",
     .prerequisites = kPrerequisites,
+    .changes_results = true,
     .run = FastMath,
 };
 

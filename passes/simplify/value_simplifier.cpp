@@ -66,7 +66,9 @@ Value ValueSimplifier::Rewrite(Value value, Values operands) {
   constexpr uint32_t kMaxDepth = 12;
   const Op op = shader_.OpOf(value);
   const Flags flags = shader_.FlagsOf(value);
-  if (operands.empty() || op == Op::kForeign || Has(flags, Flags::kNonUniform) || depth_ == kMaxDepth) return {};
+  if (operands.empty() || op == Op::kForeign || op == Op::kOpaque || Has(flags, Flags::kNonUniform) ||
+      depth_ == kMaxDepth)
+    return {};
   if (has_storage_only_types_ && InvolvesStorageOnlyType(value, operands)) return {};
 
   Builder b(shader_, value, this);
@@ -77,7 +79,8 @@ Value ValueSimplifier::Rewrite(Value value, Values operands) {
     const bool is_vector = shader_.TypeOf(op == Op::kExtract ? operands[0] : value).IsVector();
     result = is_vector ? SimplifyVector(b, value) : SimplifyAggregate(b, value);
   } else {
-    if (shader_.IsConstant(operands[0]) && shader_.IsConstant(operands.back())) result = folder_.Fold(shader_, value);
+    if (shader_.IsConstant(operands[0]) && shader_.IsConstant(operands.back()) && op != Op::kCustom)
+      result = folder_.Fold(shader_, value);
     if (!result) result = SimplifyMove(b, value);
     for (const RuleSet* rules : rule_sets_) {
       if (!result && rules != nullptr) result = rules->Apply(b, folder_, value);

@@ -21,7 +21,7 @@ using testing::HasSubstr;
 //   sqrt(x)  ->  sqrt(nmax(x, minimum))
 PassResult ClampSqrt(PassContext& context) {
   Shader& shader = context.shader();
-  const double minimum = context.argument("minimum").real;
+  const double minimum = context.argument("minimum").real();
   return ForEachInstruction(shader, [&](Builder& b, Value value) {
     if (shader.OpOf(value) != Op::kSqrt) return false;
     const Value bound = shader.Float(shader.TypeOf(value), minimum);

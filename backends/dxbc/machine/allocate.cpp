@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 bool Overlap(const Ranges& a, const Ranges& b) {
@@ -153,4 +153,4 @@ class Allocator {
 
 void AllocateRegisters(Code& code) { Allocator(code).Run(); }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -1,6 +1,6 @@
 #include "code.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 Code::Code(Scratch& memory)
     : scratch(memory),
@@ -39,4 +39,4 @@ TempId Code::GroupOf(TempId temp) {
   return temp;
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -14,7 +14,7 @@
 
 #include <span>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 // An index into Code::temps. Zero is none.
 using TempId = uint32_t;
@@ -150,4 +150,4 @@ void AllocateRegisters(Code& code);
 void SequenceCopies(Code& code);
 void TightenBranches(Code& code);
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

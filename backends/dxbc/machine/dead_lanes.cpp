@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using Shape = Argument::Shape;
@@ -78,4 +78,4 @@ void RemoveDeadLanes(Code& code) {
   }
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using Shape = Argument::Shape;
@@ -116,4 +116,4 @@ void ToInstruction(Code& code, const Operation& operation, Instruction& instruct
   instruction.texel_offset = operation.texel_offset;
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -5,7 +5,7 @@
 
 #include "code.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 // The operand for a place, without lanes. Its indices must be constants.
 Operand OperandOf(const Place& place);
@@ -13,4 +13,4 @@ Operand OperandOf(const Place& place);
 // Fills in the opcode, the controls and the operands. Registers must have been allocated.
 void ToInstruction(Code& code, const Operation& operation, Instruction& instruction);
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 class MoveFolder {
@@ -100,4 +100,4 @@ class MoveFolder {
 
 void FoldMoves(Code& code) { MoveFolder(code).Run(); }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -6,7 +6,7 @@
 #include <bit>
 #include <optional>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using Shape = Argument::Shape;
@@ -194,4 +194,4 @@ class Grouper {
 
 void GroupLanes(Code& code, bool shifts_take_one_count) { Grouper(code, shifts_take_one_count).Run(); }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

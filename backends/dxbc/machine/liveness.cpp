@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using Shape = Argument::Shape;
@@ -132,4 +132,4 @@ class LivenessWalk {
 
 ScratchVector<Ranges> FindLiveRanges(Code& code) { return LivenessWalk(code).Run(); }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -3,7 +3,7 @@
 
 #include "code.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 // Operation n reads at 2n and writes at 2n + 1, so a result may take the place of a source that dies there.
 struct Range {
@@ -17,4 +17,4 @@ using Ranges = llvm::SmallVector<Range, 1>;
 // By temp. Those that do not occur have none.
 ScratchVector<Ranges> FindLiveRanges(Code& code);
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

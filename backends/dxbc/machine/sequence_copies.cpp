@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using Shape = Argument::Shape;
@@ -110,4 +110,4 @@ class CopySequencer {
 
 void SequenceCopies(Code& code) { CopySequencer(code).Run(); }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -3,7 +3,7 @@
 //   if_nz c  break  else  endif   ->   breakc_nz c
 #include "code.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 std::optional<Opcode> ConditionalForm(Code& code, const Operation& operation) {
@@ -56,4 +56,4 @@ void TightenBranches(Code& code) {
   operations.resize(size);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using enum ProgramType;
@@ -186,4 +186,4 @@ void InterfaceDeclarations::ZeroUnwrittenOutputs(TokenWriter& out) {
   }
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -4,7 +4,7 @@
 #include "interface.h"
 #include "token_writer.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 class InterfaceDeclarations {
  public:
@@ -42,4 +42,4 @@ class InterfaceDeclarations {
   uint32_t streams_ = 1;  // a bit for each
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

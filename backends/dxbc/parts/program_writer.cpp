@@ -3,7 +3,7 @@
 #include "interface_declarations.h"
 #include "machine/encode.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using enum Opcode;
@@ -234,4 +234,4 @@ void WriteProgram(Target& target, std::span<Program> programs, Resources& resour
   words[1] = static_cast<uint32_t>(words.size());
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -5,7 +5,7 @@
 
 #include "interface.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 // The code of a shader or of one phase, with its registers allocated.
 struct Program {
@@ -18,4 +18,4 @@ struct Program {
 void WriteProgram(Target& target, std::span<Program> programs, Resources& resources, Interface& interface,
                   std::vector<uint32_t>& words);
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

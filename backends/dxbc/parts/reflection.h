@@ -3,7 +3,7 @@
 
 #include "resources.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 // RDEF: the resources that are used, and what the constant buffers hold.
 std::vector<std::byte> WriteResourceDefinitions(const Target& target, Resources& resources, Layout& layout);
@@ -11,4 +11,4 @@ std::vector<std::byte> WriteResourceDefinitions(const Target& target, Resources&
 // STAT, by reading the finished program.
 std::vector<std::byte> WriteStatistics(std::span<const uint32_t> program);
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -3,7 +3,7 @@
 
 #include "reflection.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 // D3D_SHADER_INPUT_TYPE, D3D_SHADER_VARIABLE_CLASS and D3D_SHADER_VARIABLE_TYPE.
@@ -226,4 +226,4 @@ std::vector<std::byte> WriteResourceDefinitions(const Target& target, Resources&
   return DefinitionWriter(target, layout).Write(used);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -2,7 +2,7 @@
 
 #include "reflection.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 // The words of the part.
@@ -115,4 +115,4 @@ std::vector<std::byte> WriteStatistics(std::span<const uint32_t> program) {
   return {bytes.begin(), bytes.end()};
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -7,7 +7,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 inline constexpr uint32_t kModeBit = 11;
 
@@ -60,4 +60,4 @@ class TokenWriter {
   Instruction instruction_;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -6,7 +6,7 @@
 
 #include <numbers>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 // Each Expand returns none for an op that is not its own.
@@ -389,4 +389,4 @@ bool ExpandMath(Shader& shader) {
   });
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -6,7 +6,7 @@
 
 #include "prepare.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 bool IsInvocationId(const Shader& shader, Value value) {
@@ -116,4 +116,4 @@ void ExtractPhase(Target& target, Shader& shader, Phase phase) {
   phase == Phase::kControlPoint ? ExtractControlPointPhase(target, shader) : ExtractPatchPhase(target, shader);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -3,7 +3,7 @@
 
 #include "prepare.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using enum ExecutionMode;
@@ -136,4 +136,4 @@ void ReadModes(Target& target) {
   }
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

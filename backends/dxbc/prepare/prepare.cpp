@@ -11,7 +11,7 @@
 #include <irpass/passes/run.h>
 #include <irpass/passes/widen_position.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 bool Run(Target& target, Shader& shader, const Pass& pass) {
@@ -185,4 +185,4 @@ void PrepareCode(Target& target, Shader& shader, Phase phase, Resources& resourc
   DuplicateFallThroughs(target, shader);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -4,7 +4,7 @@
 #include "interface.h"
 #include "target.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 // Keeps one entry point, fixes the specialization constants, inlines, and fills in the target's stage and sizes.
 void PrepareEntryPoint(Target& target);
@@ -23,4 +23,4 @@ bool ExpandMath(Shader& shader);
 // Folds and cleans up after a rewrite.
 void Tidy(Target& target, Shader& shader);
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -5,7 +5,7 @@
 
 #include "prepare.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 Value SignlessElement(Shader& shader, Value constant, uint32_t index) {
@@ -97,4 +97,4 @@ bool Specialize(Target& target) {
   return changed;
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

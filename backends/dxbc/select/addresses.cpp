@@ -5,7 +5,7 @@
 
 #include <bit>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 using Space = Address::Space;
 
@@ -232,4 +232,4 @@ void Selector::AddIndex(Address& address, Value index) {
   address.bytes = Scale(dynamic, was_bytes ? 1 : stride, address.bytes);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -1,7 +1,7 @@
 // The ops that are one instruction, or a few. The rest have been expanded in the IR.
 #include "selector.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using enum Opcode;
@@ -302,4 +302,4 @@ Lanes Selector::SelectMatrix(Value value, LaneView a, LaneView b) {
   return result;
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -1,7 +1,7 @@
 // Atomics and barriers.
 #include "selector.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using enum Opcode;
@@ -96,4 +96,4 @@ void Selector::SelectBarrier(Value scope, Value semantics, bool waits) {
   if (controls != 0) e_.AddFlow(kSync, {}, controls);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

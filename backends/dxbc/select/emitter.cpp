@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using Shape = Argument::Shape;
@@ -240,4 +240,4 @@ Lanes Emitter::ComputeDoubles(Opcode opcode, std::initializer_list<LaneView> sou
   return result;
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

@@ -5,7 +5,7 @@
 
 #include <initializer_list>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 Lanes Negated(LaneView lanes);
 Lanes Absolute(LaneView lanes);
@@ -70,4 +70,4 @@ class Emitter {
   bool is_relaxed_ = false;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

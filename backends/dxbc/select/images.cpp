@@ -1,7 +1,7 @@
 // Sampling, loading, storing and querying images.
 #include "selector.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using enum Opcode;
@@ -261,4 +261,4 @@ void Selector::SelectQuery(Value value, const View& view) {
   Define(value, result);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

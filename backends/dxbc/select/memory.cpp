@@ -1,7 +1,7 @@
 // Loads and stores, lane by lane. Inputs and constants are operands as they stand, and so take no instruction.
 #include "selector.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 using Space = Address::Space;
@@ -300,4 +300,4 @@ void Selector::SelectInterpolation(Value value) {
   Define(value, result);
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

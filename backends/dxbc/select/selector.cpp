@@ -3,7 +3,7 @@
 
 #include <irpass/ir/text.h>
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 namespace {
 
 constexpr uint32_t kTrue = ~0U;
@@ -35,10 +35,11 @@ Selector::Selector(Target& target, Shader& shader, Phase phase, Resources& resou
 void Selector::Run() {
   SurveyVariables();
   for (const Value value : shader_.Inside(shader_.entry_points()[0].function)) {
-    if (target_.error || !HasLegalType(value)) return;
+    if (target_.error) return;
     const Flags flags = shader_.FlagsOf(value);
     e_.SetFloatMode(Has(flags, Flags::kPrecise), Has(flags, Flags::kRelaxed) && target_.options.min_precision);
-    Select(value);
+    if (HasLegalType(value)) Select(value);
+    if (target_.error) target_.error->message.insert(0, Locate(shader_, value));
   }
 }
 
@@ -56,6 +57,10 @@ void Selector::Refuse(Value value) {
   const Op op = shader_.OpOf(value);
   if (op == Op::kForeign)
     return target_.Fail("DXBC cannot express Op" + std::string(NameOf(ForeignOp(shader_.ImmediateOf(value)).opcode)));
+  if (op == Op::kCustom) {
+    return target_.Fail("DXBC cannot express `" + std::string(shader_.OpNameOf(value)) +
+                        "`: a pass must replace it first");
+  }
   const Value typed =
       shader_.TypeOf(value).IsVoid() && shader_.OperandCount(value) != 0 ? shader_.Operand(value, 0) : value;
   target_.Fail("DXBC cannot express `" + std::string(InfoOf(op).name) + "` of " +
@@ -136,6 +141,7 @@ void Selector::Select(Value value) {
     case Op::kMemoryBarrier:
       return SelectBarrier(shader_.Operand(value, 0), shader_.Operand(value, 1), false);
     case Op::kCopy:
+    case Op::kOpaque:
     case Op::kCopyLogical:
     case Op::kBitcast:
     case Op::kPackDouble:
@@ -160,7 +166,7 @@ void Selector::Select(Value value) {
       return SelectEmit(value);
     default:
       const std::optional<Lanes> result =
-          op != Op::kForeign && shader_.OperandCount(value) != 0 ? SelectArithmetic(value) : std::nullopt;
+          op < Op::kForeign && shader_.OperandCount(value) != 0 ? SelectArithmetic(value) : std::nullopt;
       return result ? Define(value, *result) : Refuse(value);
   }
 }
@@ -294,4 +300,4 @@ void Selector::SelectFlow(Value value) {
   }
 }
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

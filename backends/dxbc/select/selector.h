@@ -7,7 +7,7 @@
 #include "emitter.h"
 #include "interface.h"
 
-namespace irpass::dxbc {
+namespace irpass::dxbc::backend {
 
 struct Address {
   enum class Space : uint8_t {
@@ -181,4 +181,4 @@ class Selector {
   uint32_t depth_ = 0;
 };
 
-}  // namespace irpass::dxbc
+}  // namespace irpass::dxbc::backend

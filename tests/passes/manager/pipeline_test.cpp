@@ -39,20 +39,20 @@ TEST(Pipeline, ReadsEachTypeOfArgument) {
   EXPECT_EQ(pipeline.steps()[0].pass, &kPlain);
   const std::vector<PassArgument>& given = pipeline.steps()[1].given;
   ASSERT_EQ(given.size(), 5);
-  EXPECT_EQ(given[0].integer, 1);
-  EXPECT_EQ(given[1].integer, -3);
-  EXPECT_EQ(given[2].real, 1e-8);
-  EXPECT_EQ(given[3].integer, 1);
-  EXPECT_EQ(given[4].key, Parameter::kNumbered);
+  EXPECT_EQ(given[0].integer(), 1);
+  EXPECT_EQ(given[1].integer(), -3);
+  EXPECT_EQ(given[2].real(), 1e-8);
+  EXPECT_EQ(given[3].integer(), 1);
+  EXPECT_EQ(given[4].key(), Parameter::kNumbered);
   EXPECT_EQ(given[4].number, 7);
-  EXPECT_EQ(given[4].integer, 1);
+  EXPECT_EQ(given[4].integer(), 1);
 }
 
 TEST(Pipeline, IgnoresWhiteSpaceAndAByteOrderMark) {
   const Pipeline pipeline = Must(Parse("\xEF\xBB\xBF plain-pass ( ) ,\r\n\ttuned ( limit = 2 , fast = false )\r\n"));
   ASSERT_EQ(pipeline.steps().size(), 2);
   ASSERT_EQ(pipeline.steps()[1].given.size(), 2);
-  EXPECT_EQ(pipeline.steps()[1].given[0].integer, 2);
+  EXPECT_EQ(pipeline.steps()[1].given[0].integer(), 2);
   EXPECT_TRUE(Must(Parse(" \n")).steps().empty());
 }
 
@@ -60,7 +60,7 @@ TEST(Pipeline, DoesNotReferToItsText) {
   std::string text = "tuned(limit=2)";
   const Pipeline pipeline = Must(Parse(text));
   text.assign(text.size(), '?');
-  EXPECT_EQ(pipeline.steps()[0].given[0].key, "limit");
+  EXPECT_EQ(pipeline.steps()[0].given[0].key(), "limit");
 }
 
 TEST(Pipeline, SaysWhatIsWrong) {

@@ -35,7 +35,7 @@ constexpr std::array kAddParameters = {
     Parameter{.key = "times", .type = ParameterType::kInteger, .default_value = "2"},
 };
 constexpr Pass kAdd{.name = "add", .parameters = kAddParameters, .run = [](PassContext& context) -> PassResult {
-                      const int64_t amount = context.argument("by").integer * context.argument("times").integer;
+                      const int64_t amount = context.argument("by").integer() * context.argument("times").integer();
                       Counter(context) += static_cast<uint32_t>(amount);
                       return amount != 0;
                     }};

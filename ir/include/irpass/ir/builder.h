@@ -15,6 +15,7 @@ namespace irpass {
 
 // The result type that an op's signature implies, or void if it has none or the caller must name it.
 Type InferType(const Shader& shader, Op op, Values operands);
+Type InferType(const Shader& shader, CustomOp op, Values operands);
 
 // Sees each instruction that a builder adds, and may answer with a simpler value in its place.
 class BuildObserver {
@@ -50,11 +51,14 @@ class Builder : public OpMethods<Builder> {
  public:
   // Builds before an instruction; by default, at the end of the globals.
   explicit Builder(Shader& shader, Value before = Shader::kEndOfGlobals, BuildObserver* observer = nullptr)
-      : shader_(&shader), before_(before), observer_(observer) {}
+      : shader_(&shader), before_(before), address_(shader.AddressOf(before)), observer_(observer) {}
 
   Shader& shader() const { return *shader_; }
 
-  void MoveBefore(Value value) { before_ = value; }
+  void MoveBefore(Value value) {
+    before_ = value;
+    address_ = shader_->AddressOf(value);
+  }
   // Moves past the parameters too, if `value` is a label or one of them.
   void MoveAfter(Value value);
   // To the end of the arm that a marker opens, which must not be terminated yet.
@@ -67,6 +71,8 @@ class Builder : public OpMethods<Builder> {
   // For the instructions built from now on. Float restrictions go only to the ops that they apply to.
   void SetFlags(Flags flags) { flags_ = flags; }
   Flags flags() const { return flags_; }
+  // The same for the guest address. Moving before or after an instruction sets it to that one's.
+  void SetAddress(std::optional<uint32_t> address) { address_ = address; }
 
   Value Emit(Op op, Type type, Values operands, uint32_t immediate = 0);
   Value Emit(Op op, Type type, std::initializer_list<Value> operands, uint32_t immediate = 0) {
@@ -74,6 +80,16 @@ class Builder : public OpMethods<Builder> {
   }
   Value Emit(Op op, std::initializer_list<Value> operands) {
     return Emit(op, InferType(*shader_, op, Values(operands.begin(), operands.size())), operands);
+  }
+
+  // An op of the user's own. Without a type, it has the one that the signature implies.
+  Value Emit(CustomOp op, Type type, Values operands, std::span<const uint32_t> immediates = {});
+  Value Emit(CustomOp op, std::initializer_list<Value> operands, std::initializer_list<uint32_t> immediates = {}) {
+    return Emit(op, InferType(*shader_, op, operands), operands, immediates);
+  }
+  // Any SPIR-V instruction, which the SPIR-V backend writes as it is. Its operands may be Shader::Literal and the like.
+  Value Emit(ForeignOp op, Type type, std::initializer_list<Value> operands) {
+    return Emit(Op::kForeign, type, operands, op.immediate());
   }
 
   // ---- Composites and memory.
@@ -133,13 +149,35 @@ class Builder : public OpMethods<Builder> {
     }
   }
 
+  // Calls `void body(Value index)` to build a loop that counts an i32 from 0 up to, and not including, `count`.
+  template <std::invocable<Value> Body>
+  void For(Value count, Body body) {
+    const Value loop = OpenLoop();
+    const Value index = AddParam(loop, kI32, shader_->Int(0));
+    If(UGe(index, count), [&] { Break(loop); });
+    body(index);
+    const Value next = IAdd(index, shader_->Int(1));
+    CloseLoop(loop, Values(&next, 1));
+  }
+
+  // Calls `void body(Value loop)` to build a loop that repeats until the body does Break(loop).
+  template <std::invocable<Value> Body>
+  void Loop(Body body) {
+    const Value loop = OpenLoop();
+    body(loop);
+    CloseLoop(loop, {});
+  }
+
  private:
   Value Open(Op op, Value operand, Hints hints);
   // Ends an arm with a break unless it is terminated, and moves past the next marker.
   void CloseArm(Value marker, Values results);
+  // The same with a jump to the loop's start.
+  void CloseLoop(Value loop, Values arguments);
 
   Shader* shader_;
   Value before_;
+  std::optional<uint32_t> address_;
   BuildObserver* observer_;
   Flags flags_ = Flags::kNone;
 };

@@ -3,6 +3,7 @@
 
 #include <irpass/ir/dxbc_origin.h>
 #include <irpass/ir/handles.h>
+#include <irpass/ir/op.h>
 #include <irpass/ir/type.h>
 #include <irpass/ir/vocabulary.h>
 
@@ -34,6 +35,16 @@ struct EntryPoint {
   // Global variables that it declares, used or not. Every input and output that it uses must be here.
   std::vector<Value> variables{};
   std::vector<Mode> modes{};
+};
+
+// What the library knows of a user's op.
+struct OpDefinition {
+  bool operator==(const OpDefinition&) const = default;
+
+  std::string name{};              // with a dot in it, as in "guest.rcp", so that no built-in op can ever have it
+  std::string signature{};         // as in ops.def: "T:F" takes any float and yields the same type
+  uint32_t immediates = 0;         // how many 32-bit numbers an instruction has besides its operands
+  Traits effects = Traits::kPure;  // any of Traits::kEffects but kTerminator
 };
 
 struct ModuleInfo {

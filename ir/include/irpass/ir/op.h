@@ -65,6 +65,7 @@ enum class ImmediateKind : uint8_t {
   kLabel,    // see Shader::Target
   kCases,    // see Shader::CaseValues
   kForeign,  // ForeignOp
+  kCustom,   // CustomOp
 };
 
 struct OpInfo {
@@ -203,6 +204,22 @@ struct ForeignOp {
 
   SpirvOpcode opcode;
   Traits effects;  // a subset of Traits::kEffects
+};
+
+// An op of the user's own, as Shader::DeclareOp returns it. It is the immediate of `custom`, and is good for that
+// shader and its copies.
+class CustomOp {
+ public:
+  // Its effects lie where those of a ForeignOp do.
+  constexpr CustomOp(uint16_t index, Traits effects) : immediate_(index | (uint32_t{Raw(effects)} << 16)) {}
+  constexpr explicit CustomOp(uint32_t immediate) : immediate_(immediate) {}
+
+  constexpr uint32_t immediate() const { return immediate_; }
+  constexpr uint32_t index() const { return immediate_ & 0xFFFF; }
+  constexpr bool operator==(const CustomOp&) const = default;
+
+ private:
+  uint32_t immediate_;
 };
 
 }  // namespace irpass

@@ -28,6 +28,7 @@
 #include <irpass/ir/intern_table.h>
 #include <irpass/ir/module_info.h>
 #include <irpass/ir/op.h>
+#include <irpass/ir/result.h>
 #include <irpass/ir/scratch.h>
 #include <irpass/ir/type.h>
 
@@ -136,6 +137,19 @@ class Shader {
   // Of a `string` or an `import`.
   std::string_view StringOf(Value value) const;
 
+  // ---- The user's own ops. Builder::Emit builds them.
+
+  // Declaring the same op again is harmless. A name that is taken by a different one is an error.
+  Result<CustomOp> DeclareOp(const OpDefinition& definition);
+  std::optional<CustomOp> FindCustomOp(std::string_view name) const;
+  std::span<const OpDefinition> custom_ops() const { return custom_ops_; }
+  const OpDefinition& Describe(CustomOp op) const { return custom_ops_[op.index()]; }
+  bool Is(Value value, CustomOp op) const { return OpOf(value) == Op::kCustom && ImmediateOf(value) == op.immediate(); }
+  // They are kept as `literal` operands, after the others.
+  uint32_t CustomImmediate(Value value, uint32_t index) const;
+  // The name of the instruction's op, built-in or not.
+  std::string_view OpNameOf(Value value) const;
+
   // ---- Reading instructions.
 
   // Values have indices below this.
@@ -150,10 +164,10 @@ class Shader {
   T ImmediateOf(Value value) const {
     return static_cast<T>(At(value).immediate);
   }
-  // The op's traits, and those that a foreign instruction states.
+  // The op's traits, and those that a foreign or custom instruction states.
   Traits TraitsOf(Value value) const {
     const Record& record = At(value);
-    return record.op == Op::kForeign ? ForeignOp(record.immediate).effects : irpass::TraitsOf(record.op);
+    return record.op >= Op::kForeign ? ForeignOp(record.immediate).effects : irpass::TraitsOf(record.op);
   }
   bool Is(Value value, Traits traits) const { return Has(TraitsOf(value), traits); }
   // Whether it is in scope everywhere: a constant, a function, or one of Globals().
@@ -255,7 +269,7 @@ class Shader {
   // Keeps the first `count` operands.
   void TruncateOperands(Value value, uint32_t count);
 
-  // ---- Names and attributes.
+  // ---- Names, attributes and addresses.
 
   Text AddText(std::string_view text);
   std::string_view View(Text text) const { return {text_.data() + text.offset, text.size}; }
@@ -273,6 +287,14 @@ class Shader {
   std::optional<uint32_t> Find(Value value, Decoration kind) const { return Find(AttributesOf(value), kind); }
   void SetName(Value value, Text name);
   void SetAttributes(Value value, AttributeList attributes);
+
+  // Where in the guest's code an instruction came from. What a Builder adds takes that of the instruction beside it.
+  std::optional<uint32_t> AddressOf(Value value) const {
+    return value.index() < addresses_.size() ? addresses_[value.index()] : std::nullopt;
+  }
+  void SetAddress(Value value, std::optional<uint32_t> address) {
+    if (address || value.index() < addresses_.size()) StoreAddress(value, address);
+  }
 
  private:
   static constexpr uint32_t kInlineOperands = 3;
@@ -318,6 +340,7 @@ class Shader {
   }
 
   Value Create(const Recipe& recipe);
+  void StoreAddress(Value value, std::optional<uint32_t> address);
   Value InternPayload(Op op, Type type, uint64_t payload);
   Value InternText(Op op, std::string_view text);
   Slice<Value> AddOperands(Values operands);
@@ -327,6 +350,7 @@ class Shader {
   std::vector<Record> records_;
   std::vector<Value> operands_;
   std::vector<Annotation> annotations_;
+  std::vector<std::optional<uint32_t>> addresses_;
   std::vector<TypeInfo> types_;
   std::vector<Member> members_;
   std::vector<Attribute> attributes_;
@@ -336,6 +360,7 @@ class Shader {
   std::array<bool, kOpCount> ops_seen_{};
   ModuleInfo info_;
   std::vector<EntryPoint> entry_points_;
+  std::vector<OpDefinition> custom_ops_;
   Scratch scratch_;
 };
 

@@ -12,6 +12,9 @@ namespace irpass {
 std::string Print(const Shader& shader);
 // As the text form spells it, for messages.
 std::string PrintType(const Shader& shader, Type type);
+std::string SpellAddress(uint32_t address);
+// How a message about an instruction starts: "address 0x40: ", or nothing if it has no guest address.
+std::string Locate(const Shader& shader, Value value);
 
 // Clears `shader` and fills it. What parses is also validated, and an error names the line.
 Status Parse(std::string_view text, Shader& shader);

@@ -8,6 +8,7 @@
 #include <irpass/ir/result.h>
 #include <irpass/ir/shader.h>
 
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,7 +22,7 @@ class PassContext;
 // Whether the pass changed the shader, or why it refused to. A refusal may leave the shader half changed.
 using PassResult = Result<bool>;
 
-enum class ParameterType : uint8_t { kBool, kInteger, kFloat, kChoice };
+enum class ParameterType : uint8_t { kBool, kInteger, kFloat, kChoice, kText };
 
 struct Parameter {
   // The key of a parameter that is given once for each of any numbers, as in `lower-vertex-formats(0=...,3=...)`.
@@ -32,14 +33,47 @@ struct Parameter {
   std::string_view description{};
   std::string_view default_value{};  // as a user would write it; none if it is numbered or must be given
   std::span<const std::string_view> choices{};
+  // Integers and floats may be vectors, written `1:-1:0.5`. One number stands for itself in each lane.
+  uint8_t lanes = 1;
+  // Whether a Source may stand for the value. The pass then gets it from LoadArgument.
+  bool dynamic = false;
+  // For text: says what is wrong with it, when the pipeline is parsed.
+  Status (*check)(std::string_view text) = nullptr;
+};
+
+// Where the value of a dynamic parameter comes from. Its lanes have consecutive ids, or are consecutive 32-bit words.
+struct Source {
+  enum class Kind : uint8_t {
+    kLiteral,
+    kSpecialization,  // spec:ID
+    kPushConstant,    // push:OFFSET
+    kUniform,         // uniform:SET:BINDING:OFFSET
+  };
+
+  Kind kind = Kind::kLiteral;
+  Descriptor block{};
+  uint32_t position = 0;  // an id, or an offset in bytes
 };
 
 // An argument that has been checked against its Parameter.
 struct PassArgument {
-  std::string_view key{};  // the parameter's own
-  uint32_t number = 0;     // for a numbered parameter
-  int64_t integer = 0;     // also a bool, or the index of a choice
-  double real = 0;
+  std::string_view key() const { return parameter->key; }
+  bool is_literal() const { return source.kind == Source::Kind::kLiteral; }
+  int64_t integer() const { return integers[0]; }  // also a bool, or the index of a choice
+  double real() const { return reals[0]; }
+
+  const Parameter* parameter = nullptr;
+  uint32_t number = 0;  // for a numbered parameter
+  Source source{};
+  std::array<int64_t, kMaxLanes> integers{};
+  std::array<double, kMaxLanes> reals{};
+  std::string text{};
+};
+
+// What the pass reference shows before and after the pass.
+struct Example {
+  std::string_view arguments{};  // as between the parentheses of a pipeline
+  std::string_view shader{};     // text IR
 };
 
 struct Pass {
@@ -49,6 +83,9 @@ struct Pass {
   std::span<const Parameter> parameters{};
   // Run first, with their defaults, unless nothing has changed since they last ran.
   std::span<const Pass* const> prerequisites{};
+  // Whether it changes on purpose what a shader computes, or its interface. Verifying then leaves it out.
+  bool changes_results = false;
+  Example example{};
   PassResult (*run)(PassContext& context) = nullptr;
 };
 
