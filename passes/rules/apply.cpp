@@ -1,17 +1,13 @@
 #include <irpass/passes/rules.h>
 
+#include "rules/matcher.h"
+
 #include <algorithm>
-#include <bit>
 
 namespace irpass {
 namespace {
 
 using Node = RuleSet::Node;
-
-uint64_t BitsAs(const Node& number, Type type) {
-  if (type.IsFloat()) return number.floats[std::countr_zero(type.bits() / 16)];
-  return static_cast<uint64_t>(number.integer) & type.bit_mask();
-}
 
 bool IsUntyped(const Node& node) { return node.kind == Node::Kind::kNumber || node.kind == Node::Kind::kBits; }
 
@@ -30,58 +26,31 @@ bool HasOwnType(Op op, size_t index) {
 
 class Application {
  public:
-  Application(const RuleSet& set, Builder& b, const ConstantFolder& folder, Value root)
-      : set_(set), b_(b), shader_(b.shader()), folder_(folder), root_(root) {}
+  Application(const RuleSet& set, const RuleSet::ParsedRule& rule, Builder& b, const ConstantFolder& folder, Value root)
+      : set_(set),
+        rule_(rule),
+        b_(b),
+        shader_(b.shader()),
+        folder_(folder),
+        root_(root),
+        matcher_(shader_, set.nodes(), *this) {}
 
-  Value Try(const RuleSet::ParsedRule& rule) {
-    if (!MatchOperands(set_.node(rule.pattern), root_) || Has(state_.flags, rule.forbidden)) return {};
-    if (rule.condition != 0 && !Holds(set_.node(rule.condition))) return {};
+  Value Try() {
+    if (!matcher_.Match(rule_.pattern, root_)) return {};
     // A relaxed instruction narrows its operands, which were not its operands before.
-    b_.SetFlags(state_.flags & (state_.all_relaxed ? Flags::kRestrictions | Flags::kRelaxed : Flags::kRestrictions));
-    return Build(set_.node(rule.replacement), shader_.TypeOf(root_));
+    b_.SetFlags((matcher_.some_flags() & Flags::kRestrictions) | (matcher_.common_flags() & Flags::kRelaxed));
+    return Build(set_.node(rule_.replacement), shader_.TypeOf(root_));
   }
+
+  bool Allows(Value value) const {
+    if (Has(shader_.FlagsOf(value), rule_.forbidden)) return false;
+    // Rules are written for one lane, and a scalar condition on vectors has no place in that.
+    return shader_.OpOf(value) != Op::kSelect ||
+           shader_.TypeOf(shader_.Operand(value, 0)) == BoolsFor(shader_.TypeOf(value));
+  }
+  bool Accepts() const { return rule_.condition == 0 || Holds(set_.node(rule_.condition)); }
 
  private:
-  struct State {
-    std::array<Value, RuleSet::kMaxVariables> bound{};
-    Flags flags = Flags::kNone;
-    bool all_relaxed = true;
-  };
-
-  bool Match(const Node& node, Value value) {
-    switch (node.kind) {
-      case Node::Kind::kOp:
-        return shader_.OpOf(value) == node.op && MatchOperands(node, value);
-      case Node::Kind::kNumber:
-        return shader_.IsConstant(value) && shader_.TypeOf(value).scalar_kind() == node.number_kind &&
-               shader_.SplatBits(value) == BitsAs(node, shader_.TypeOf(value));
-      default:
-        if (node.kind == Node::Kind::kConstantVariable && !shader_.IsConstant(value)) return false;
-        Value& bound = state_.bound[node.variable];
-        if (!bound) bound = value;
-        return bound == value;
-    }
-  }
-
-  bool MatchOperands(const Node& node, Value value) {
-    const Shader::OperandRange operands = shader_.Operands(value);
-    // Rules are written for one lane, and a scalar condition on vectors has no place in that.
-    if (node.op == Op::kSelect && shader_.TypeOf(operands[0]) != BoolsFor(shader_.TypeOf(value))) return false;
-    state_.flags |= shader_.FlagsOf(value);
-    state_.all_relaxed &= Has(shader_.FlagsOf(value), Flags::kRelaxed);
-    const auto match_all = [&](uint32_t swap) {
-      for (uint32_t index = 0; index < node.operand_count; ++index) {
-        if (!Match(set_.node(node.operands[index]), operands[index < 2 ? index ^ swap : index])) return false;
-      }
-      return true;
-    };
-    if (!Has(TraitsOf(node.op), Traits::kCommutative)) return match_all(0);
-    const State before = state_;
-    if (match_all(0)) return true;
-    state_ = before;
-    return match_all(1);
-  }
-
   static Type BoolsFor(Type type) { return type.IsPrimitive() ? kBool.WithLanes(type.lanes()) : kVoid; }
 
   uint64_t UntypedBits(const Node& node, Type type) const {
@@ -99,7 +68,7 @@ class Application {
       datum.lanes.fill(UntypedBits(node, expected));
       return datum;
     }
-    if (node.kind != Node::Kind::kOp) return DatumOf(shader_, state_.bound[node.variable]);
+    if (node.kind != Node::Kind::kOp) return DatumOf(shader_, matcher_.bound()[node.variable]);
     std::array<Datum, 4> operands;
     Type typed;
     for (const bool untyped : {false, true}) {
@@ -123,7 +92,7 @@ class Application {
   // A number takes its type from the last other operand that is no condition or count, or else from the result.
   Value Build(const Node& node, Type expected) {
     if (IsUntyped(node)) return shader_.Constant(expected, UntypedBits(node, expected));
-    if (node.kind != Node::Kind::kOp) return state_.bound[node.variable];
+    if (node.kind != Node::Kind::kOp) return matcher_.bound()[node.variable];
     std::array<Value, 4> operands;
     Type typed = expected;
     for (const bool untyped : {false, true}) {
@@ -140,11 +109,12 @@ class Application {
   }
 
   const RuleSet& set_;
+  const RuleSet::ParsedRule& rule_;
   Builder& b_;
   Shader& shader_;
   const ConstantFolder& folder_;
   Value root_;
-  State state_;
+  Matcher<const Application> matcher_;
 };
 
 }  // namespace
@@ -153,7 +123,7 @@ Value RuleSet::ApplyGroup(Builder& b, const ConstantFolder& folder, Value value,
   const Shader& shader = b.shader();
   const Shader::OperandRange operands = shader.Operands(value);
   std::array<Op, 4> ops{};
-  for (uint32_t index = 0; index < operands.size(); ++index) {
+  for (uint32_t index = 0; index < operands.size() && index < ops.size(); ++index) {
     const Value operand = operands[index];
     ops[index] = shader.IsConstant(operand) ? Op::kConstant : shader.OpOf(operand);
   }
@@ -163,7 +133,7 @@ Value RuleSet::ApplyGroup(Builder& b, const ConstantFolder& folder, Value value,
     const bool is_promising =
         needed == Op::kForward ? are_equal : needed == Op::kRemoved || std::ranges::count(ops, needed) != 0;
     if (!is_promising) continue;
-    if (const Value replacement = Application(*this, b, folder, value).Try(rule)) return replacement;
+    if (const Value replacement = Application(*this, rule, b, folder, value).Try()) return replacement;
   }
   return {};
 }

@@ -66,8 +66,8 @@ Value ValueSimplifier::Rewrite(Value value, Values operands) {
   constexpr uint32_t kMaxDepth = 12;
   const Op op = shader_.OpOf(value);
   const Flags flags = shader_.FlagsOf(value);
-  if (operands.empty() || op == Op::kForeign || op == Op::kOpaque || Has(flags, Flags::kNonUniform) ||
-      depth_ == kMaxDepth)
+  if ((operands.empty() && op != Op::kCustom) || op == Op::kForeign || op == Op::kOpaque ||
+      Has(flags, Flags::kNonUniform) || depth_ == kMaxDepth)
     return {};
   if (has_storage_only_types_ && InvolvesStorageOnlyType(value, operands)) return {};
 
@@ -79,7 +79,7 @@ Value ValueSimplifier::Rewrite(Value value, Values operands) {
     const bool is_vector = shader_.TypeOf(op == Op::kExtract ? operands[0] : value).IsVector();
     result = is_vector ? SimplifyVector(b, value) : SimplifyAggregate(b, value);
   } else {
-    if (shader_.IsConstant(operands[0]) && shader_.IsConstant(operands.back()) && op != Op::kCustom)
+    if (op != Op::kCustom && shader_.IsConstant(operands[0]) && shader_.IsConstant(operands.back()))
       result = folder_.Fold(shader_, value);
     if (!result) result = SimplifyMove(b, value);
     for (const RuleSet* rules : rule_sets_) {

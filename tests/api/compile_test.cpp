@@ -73,7 +73,8 @@ TEST(Compiler, ReturnsErrors) {
   for (const auto& [input, message] : cases) {
     EXPECT_THAT(ErrorOf(compiler.Compile(AsBytes(input), {})), HasSubstr(message));
   }
-  EXPECT_THAT(ErrorOf(compiler.Compile(AsBytes(LitShader()), {.output = Format::kDxbc})), HasSubstr("DXBC"));
+  const std::string rays = "entry ray_generation_khr function { }";
+  EXPECT_THAT(ErrorOf(compiler.Compile(AsBytes(rays), {.output = Format::kDxbc})), HasSubstr("DXBC"));
 }
 
 TEST(Compiler, GivesTheSameBytesWhateverCameBefore) {

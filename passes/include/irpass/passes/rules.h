@@ -3,14 +3,14 @@
 //   iadd(x, 0) => x
 //   shl(shl(x, #a), #b) => shl(x, iadd(a, b)) if ult(ior(ior(a, b), iadd(a, b)), bits)
 //
-// A name matches any value, the same one each time, and `#name` only a constant. `1`, `1.0` and `true` match that
-// integer, float or bool in every lane. Commutative ops match either way round. The condition is computed from the
+// The left side is a Pattern of ops without effects, the user's own included. The condition is computed from the
 // constants, and must hold in every lane; `bits` is the width of the matched instruction's first operand.
 #pragma once
 
 #include <irpass/ir/builder.h>
 #include <irpass/ir/fold.h>
 #include <irpass/ir/result.h>
+#include <irpass/passes/pattern.h>
 
 #include <span>
 #include <string_view>
@@ -30,20 +30,7 @@ struct Rule {
 // Parsed rules. It never changes once made, so any number of threads may use it.
 class RuleSet {
  public:
-  static constexpr size_t kMaxVariables = 6;
-
-  struct Node {
-    enum class Kind : uint8_t { kOp, kVariable, kConstantVariable, kNumber, kBits };
-
-    Kind kind = Kind::kOp;
-    ScalarKind number_kind = ScalarKind::kInt;
-    uint8_t variable = 0;
-    uint8_t operand_count = 0;
-    Op op{};
-    std::array<uint16_t, 4> operands{};
-    int64_t integer = 0;
-    std::array<uint64_t, 3> floats{};  // the same number as f16, f32 and f64
-  };
+  using Node = PatternNode;
 
   struct ParsedRule {
     std::string_view text;
@@ -67,6 +54,7 @@ class RuleSet {
 
   // For tools that check rules.
   std::span<const ParsedRule> rules() const { return rules_; }
+  std::span<const Node> nodes() const { return nodes_; }
   const Node& node(uint16_t index) const { return nodes_[index]; }
 
  private:
