@@ -41,14 +41,21 @@ std::string Namespace::Add(std::string_view name) {
   return spelling;
 }
 
+std::string Namespace::AddStable(std::string_view name, Value value, bool is_global) {
+  if (name.empty()) return Concat(sigil_, value.index());
+  const bool is_bare = is_global && counts_[name].global++ == 0;
+  return Concat(sigil_, SpellName(name), is_bare ? "" : Concat("#", value.index()));
+}
+
 Value ConstructOf(const Shader& shader, Value jump) {
   const Value label = shader.Target(jump);
   if (!label || label.index() >= shader.value_count() || !shader.Is(label, Traits::kStructural)) return {};
   return shader.OpenerOf(label);
 }
 
-Names::Names(const Shader& shader)
+Names::Names(const Shader& shader, Numbering numbering)
     : shader_(&shader),
+      numbering_(numbering),
       spellings_(shader.value_count()),
       forms_(shader.value_count()),
       mentioned_(shader.value_count()) {
@@ -97,7 +104,9 @@ void Names::Name(Value value, Namespace& space) {
   const std::string_view name = shader.View(shader.NameOf(value));
   const bool needed =
       !name.empty() || !shader.TypeOf(value).IsVoid() || shader.IsGlobal(value) || mentioned_[value.index()];
-  if (needed && spellings_[value.index()].empty()) spellings_[value.index()] = space.Add(name);
+  std::string& spelling = spellings_[value.index()];
+  if (!needed || !spelling.empty()) return;
+  spelling = numbering_ == Numbering::kByIndex ? space.AddStable(name, value, shader.IsGlobal(value)) : space.Add(name);
 }
 
 }  // namespace irpass::text

@@ -16,6 +16,8 @@ class Namespace {
   explicit Namespace(std::string_view sigil) : sigil_(sigil) {}
 
   std::string Add(std::string_view name);
+  // The same, with the value's index for a number.
+  std::string AddStable(std::string_view name, Value value, bool is_global);
   // Starts a function: from now on, names may repeat those added since the previous call.
   void OpenLocalScope() { ++scope_; }
 
@@ -35,9 +37,12 @@ class Namespace {
 // How a jump is written.
 enum class JumpForm : uint8_t { kLabelled, kInnermost, kYield };
 
+// Numbers in order read best. Indices stay the same when other values come and go.
+enum class Numbering : uint8_t { kInOrder, kByIndex };
+
 class Names {
  public:
-  explicit Names(const Shader& shader);
+  Names(const Shader& shader, Numbering numbering);
 
   // Empty if nothing can refer to it. For a construct other than a function, it is the label.
   const std::string& operator[](Value value) const { return spellings_[value.index()]; }
@@ -49,6 +54,7 @@ class Names {
   void Name(Value value, Namespace& space);
 
   const Shader* shader_;
+  Numbering numbering_;
   std::vector<std::string> spellings_;
   std::vector<JumpForm> forms_;
   std::vector<bool> mentioned_;

@@ -35,8 +35,11 @@ std::string SpellMask(Keywords words, uint32_t bits, std::string_view separator)
   return spelling;
 }
 
-OperandPrinter::OperandPrinter(const Shader& shader, std::string* declarations)
-    : shader_(&shader), declarations_(declarations), types_(shader.type_count() - Type::kFirstDescribed) {
+OperandPrinter::OperandPrinter(const Shader& shader, std::string* declarations, Numbering numbering)
+    : shader_(&shader),
+      declarations_(declarations),
+      numbering_(numbering),
+      types_(shader.type_count() - Type::kFirstDescribed) {
   if (declarations != nullptr) return;
   // The parts of a message are spelled apart, and must still tell structs of one name from each other.
   for (uint32_t index = Type::kFirstDescribed; index < shader.type_count(); ++index) {
@@ -44,7 +47,7 @@ OperandPrinter::OperandPrinter(const Shader& shader, std::string* declarations)
   }
 }
 
-const Names& OperandPrinter::names() { return names_ ? *names_ : names_.emplace(*shader_); }
+const Names& OperandPrinter::names() { return names_ ? *names_ : names_.emplace(*shader_, numbering_); }
 
 const std::string& OperandPrinter::StructName(Type type) {
   std::string& name = StateOf(type).spelling;

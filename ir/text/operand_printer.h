@@ -20,7 +20,7 @@ class OperandPrinter {
  public:
   // Structs, and types and constants that are too long to repeat, are declared in `declarations` when they are first
   // spelled. Without that, as in a message, the long ones are cut short.
-  OperandPrinter(const Shader& shader, std::string* declarations);
+  OperandPrinter(const Shader& shader, std::string* declarations, Numbering numbering = Numbering::kInOrder);
 
   const Names& names();
   std::string SpellType(Type type);
@@ -47,6 +47,7 @@ class OperandPrinter {
 
   const Shader* shader_;
   std::string* declarations_;
+  Numbering numbering_;
   std::optional<Names> names_;
   Namespace type_names_{"$"};
   Namespace constant_names_{"#"};

@@ -1,6 +1,7 @@
 // Lays a shader out as lines of text.
 #include "text/printer.h"
 
+#include <irpass/ir/diff.h>
 #include <irpass/ir/text.h>
 
 #include <algorithm>
@@ -20,7 +21,8 @@ std::string Spaced(std::string_view piece) { return piece.empty() ? "" : Concat(
 
 class LinePrinter {
  public:
-  LinePrinter(const Shader& shader, std::string* declarations) : shader_(&shader), operands_(shader, declarations) {}
+  LinePrinter(const Shader& shader, std::string* declarations, Numbering numbering = Numbering::kInOrder)
+      : shader_(&shader), operands_(shader, declarations, numbering) {}
 
   OperandPrinter& operands() { return operands_; }
 
@@ -254,6 +256,18 @@ std::string Code(const Shader& shader, LinePrinter& printer) {
 
 std::string Paragraph(std::string_view lines) { return lines.empty() ? "" : Concat("\n", lines); }
 
+std::string Whole(const Shader& shader, Numbering numbering) {
+  // Spelling a line declares the types and constants that it needs, so they come before it.
+  std::string declarations;
+  LinePrinter printer(shader, &declarations, numbering);
+  for (const Value global : shader.Globals()) Append(declarations, printer.Line(global), "\n");
+  std::string entries;
+  for (const EntryPoint& entry : shader.entry_points()) Append(entries, printer.Entry(entry), "\n");
+  const std::string code = Code(shader, printer);
+  printer.operands().DeclarePostponed();
+  return Concat(Header(shader), Paragraph(declarations), Paragraph(entries), code);
+}
+
 }  // namespace
 
 std::string PrintInstruction(const Shader& shader, Value value) { return LinePrinter(shader, nullptr).Line(value); }
@@ -271,16 +285,7 @@ std::string Locate(const Shader& shader, Value value) {
   return address ? Concat("address ", SpellAddress(*address), ": ") : "";
 }
 
-std::string Print(const Shader& shader) {
-  // Spelling a line declares the types and constants that it needs, so they come before it.
-  std::string declarations;
-  text::LinePrinter printer(shader, &declarations);
-  for (const Value global : shader.Globals()) Append(declarations, printer.Line(global), "\n");
-  std::string entries;
-  for (const EntryPoint& entry : shader.entry_points()) Append(entries, printer.Entry(entry), "\n");
-  const std::string code = text::Code(shader, printer);
-  printer.operands().DeclarePostponed();
-  return Concat(text::Header(shader), text::Paragraph(declarations), text::Paragraph(entries), code);
-}
+std::string Print(const Shader& shader) { return text::Whole(shader, text::Numbering::kInOrder); }
+std::string PrintStable(const Shader& shader) { return text::Whole(shader, text::Numbering::kByIndex); }
 
 }  // namespace irpass
