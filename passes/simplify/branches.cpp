@@ -1,5 +1,6 @@
 #include "branches.h"
 
+#include <irpass/ir/builder.h>
 #include <irpass/ir/control_flow.h>
 
 #include <algorithm>
@@ -62,6 +63,24 @@ bool UndoNegation(Shader& shader, Value branch) {
   shader.MoveRange(first_if_true, otherwise, shader.EndOf(branch));
   shader.SetOperand(branch, 0, shader.Operand(condition, 0));
   return true;
+}
+
+void NestRestOfBlock(Shader& shader, Value exit) {
+  const Value block_end = shader.Target(exit);
+  const Value end = shader.EndOf(shader.Next(exit));
+  const Value branch = shader.OpenerOf(end);
+  const Value idle = TerminatorOf(shader, shader.Next(exit) == end ? branch : shader.NextMarker(branch));
+  const Value last = shader.Previous(block_end);
+  shader.MoveRange(shader.Next(end), block_end, idle);
+  shader.Remove(idle);
+  shader.SetTarget(exit, end);
+  if (IsJumpTo(shader, last, block_end)) shader.SetTarget(last, end);
+
+  const Value leave = Builder(shader, block_end).Jump(block_end);
+  for (const Value param : shader.Params(block_end)) {
+    const Recipe result{.op = Op::kParam, .type = shader.TypeOf(param), .flags = shader.FlagsOf(param)};
+    shader.AppendOperand(leave, shader.Insert(leave, result));
+  }
 }
 
 }  // namespace irpass

@@ -56,6 +56,7 @@ class Walk {
     }
     if (op == Op::kLoop) values_.memory().Clobber();
     if (Has(TraitsOf(op), Traits::kOpens)) {
+      visible_.Add(marker);
       marks_.push_back(visible_.mark());
     } else {
       visible_.Rewind(marks_.back());
@@ -76,9 +77,20 @@ class Walk {
 
     const Op op = shader_.OpOf(opener);
     const Value only_exit = jumps_.Only(end);
-    const bool ends_last_arm = only_exit == shader_.Previous(end);
+    const Value terminator = shader_.Previous(end);
+    const bool ends_last_arm = only_exit == terminator;
     const Value following = FirstAfter(shader_, end);
     if (op == Op::kBlock && ends_last_arm) {
+      DissolveBlock(shader_, opener);
+      changed_ = true;
+      return following;
+    }
+    if (op == Op::kBlock && IsLeftOnlyByGuards(end)) {
+      visible_.Rewind(mark);
+      RemoveNeedlessParams(end);
+      for (const Value exit : jumps_.To(end)) {
+        if (exit != terminator) NestRestOfBlock(shader_, exit);
+      }
       DissolveBlock(shader_, opener);
       changed_ = true;
       return following;
@@ -90,6 +102,24 @@ class Walk {
     if (!jumps_.Any(end)) return RemoveUnreachableCode(opener);
     RemoveNeedlessParams(end);
     return shader_.Next(end);
+  }
+
+  // Whether a block can become nested ifs, which targets express without the loop or switch that a block needs.
+  bool IsLeftOnlyByGuards(Value end) const {
+    // Each one nests the rest a level deeper.
+    constexpr uint32_t kMaxGuards = 6;
+    uint32_t guards = 0;
+    for (const Value exit : jumps_.To(end)) {
+      if (exit == shader_.Previous(end)) continue;
+      if (++guards > kMaxGuards) return false;
+      const Value branch = shader_.OpenerOf(shader_.Next(exit));
+      if (shader_.OpOf(branch) != Op::kIf || !visible_.Contains(branch) || !jumps_.Only(shader_.EndOf(branch)))
+        return false;
+      const Value other =
+          LoneJump(shader_, exit == TerminatorOf(shader_, branch) ? shader_.NextMarker(branch) : branch);
+      if (!other || shader_.Target(other) != shader_.EndOf(branch) || shader_.OperandCount(other) != 0) return false;
+    }
+    return guards != 0;
   }
 
   // if c { leave } else { A }  ->  if c { leave }  A

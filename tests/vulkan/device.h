@@ -49,6 +49,12 @@ class Device {
 
   VkDevice handle() const { return device_; }
   VkPhysicalDevice physical() const { return physical_; }
+  // lavapipe 22 folds x + 0 and x * 0 even where they are precise.
+  bool KeepsPreciseZeros() const {
+    VkPhysicalDeviceProperties properties{};
+    vkGetPhysicalDeviceProperties(physical_, &properties);
+    return VK_API_VERSION_MAJOR(properties.driverVersion) >= 26;
+  }
 
  private:
   VkPhysicalDevice physical_;

@@ -208,10 +208,7 @@ TEST(DxbcArithmetic, GivesDirect3DsIntegers) { CheckEdges(kIntegers); }
 TEST(DxbcArithmetic, GivesDirect3DsFloats) { CheckEdges(kFloats); }
 
 TEST(DxbcArithmetic, KeepsPreciseZeros) {
-  VkPhysicalDeviceProperties properties{};
-  vkGetPhysicalDeviceProperties(Device().physical(), &properties);
-  if (VK_API_VERSION_MAJOR(properties.driverVersion) < 26)
-    GTEST_SKIP() << "lavapipe 22 folds x + 0 and x * 0 regardless";
+  if (!Device().KeepsPreciseZeros()) GTEST_SKIP() << "this lavapipe folds x + 0 and x * 0 regardless";
   CheckEdges(kPreciseZeros);
 }
 

@@ -85,6 +85,8 @@ class Optimizer : public testing::TestWithParam<std::string> {
     return CompileGlsl("comp", ReadFile(folder + GetParam() + ".comp"), environment, {"-I" + folder, flag});
   }
 
+  const Device& device() const { return device_; }
+
   std::vector<Words> Results(const Words& shader, uint32_t seed = 1) const {
     return Execute(device_, SeededDispatch(shader, seed));
   }
@@ -129,6 +131,8 @@ TEST_P(Optimizer, KeepsTheResultsThroughDxbc) {
     const std::string container = ToDxbc(AsBytes(original), pipeline, options);
     EXPECT_EQ(FirstDifference(expected, Results(Translate(AsBytes(container), ""))), "") << "irpass " << pipeline;
     if (std::ranges::count(kBeyondVkd3d, GetParam()) != 0) continue;
+    // It multiplies infinity by a register that holds 0.
+    if (GetParam() == "float_folding" && !device().KeepsPreciseZeros()) continue;
     EXPECT_EQ(FirstDifference(expected, Results(RunnableByVkd3d(container))), "") << "vkd3d " << pipeline;
   }
 }

@@ -58,7 +58,8 @@ void Test(uvec4 u, vec4 f) {
   Binary(nan, 2);
 
   vec4 known = vec4(0.25, -1, 2, 16);
-  Put(uvec4(packUnorm4x8(known), packSnorm4x8(known), packUnorm2x16(known.xz), packSnorm2x16(known.yx)));
+  // lavapipe 22.3 lets the sign of a byte of packSnorm4x8 spill into the higher ones, so the negative one is last.
+  Put(uvec4(packUnorm4x8(known), packSnorm4x8(known.xzwy), packUnorm2x16(known.xz), packSnorm2x16(known.yx)));
   Put(packHalf2x16(known.yw));
   uint word = 0x80FF007Fu, halves = 0xFC003555u;
   Put(vec4(unpackUnorm4x8(word).yz, unpackSnorm4x8(word).xw));
