@@ -2,7 +2,7 @@
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/irpass
 
-build_packages=(g++ cmake ninja-build ccache llvm-dev libabsl-dev libcli11-dev glslang-tools)
+build_packages=(g++ cmake ninja-build ccache llvm-dev libabsl-dev libcli11-dev rapidjson-dev glslang-tools)
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev spirv-tools libvulkan-dev mesa-vulkan-drivers
   pkgconf libvkd3d-dev)
 lint_packages=(git python3 mypy clang-19 clang-format-19 clang-tidy-19 libclang-19-dev llvm-19-dev libclang-rt-19-dev)

@@ -1,141 +1,128 @@
 // irpass [-O] [-p PIPELINE] INPUT... [-o OUTPUT]
 #include "batch.h"
-#include "commands.h"
-#include "files.h"
+#include "compile_flags.h"
 #include "formats.h"
+#include "observed_compile.h"
 #include "outputs.h"
-#include "step_times.h"
+#include "print_observer.h"
+#include "terminal.h"
 
-#include <irpass/compile.h>
-#include <irpass/ir/text.h>
-#include <irpass/ir/validate.h>
-
-#include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
-
-#include <cstdio>
 
 namespace irpass::tool {
 namespace {
 
-Result<CompileOptions> OptionsOf(const CompileCommand& command) {
-  std::vector<std::string> pipelines = command.pipelines;
-  std::erase(pipelines, "");
-  Result<Pipeline> pipeline = Pipeline::Parse(absl::StrJoin(pipelines, ","));
-  if (!pipeline) return pipeline.error();
-  CompileOptions options{.pipeline = std::move(*pipeline), .optimize = command.optimize};
-  options.run.validate_each = command.validate_each;
-  if (command.spirv_version) {
-    const std::string& version = *command.spirv_version;
-    if (version.size() != 3 || version < "1.0" || version > "1.6") {
-      return Error{absl::StrCat("--spirv-version takes 1.0 to 1.6, not '", version, "'")};
-    }
-    options.spirv.minor_version = version.back() - '0';
-  }
-  Result<std::vector<BindingOverride>> bindings = ParseBindings(command.bindings);
-  if (!bindings) return bindings.error();
-  options.dxbc_input = {.bindings = std::move(*bindings), .flush_denormals = command.flush_denormals};
-  Result<DxbcOptions> dxbc = command.dxbc.Parse();
-  if (!dxbc) return dxbc.error();
-  options.dxbc = std::move(*dxbc);
-  return options;
-}
-
-// A comment in text IR, which no file name can break out of.
-std::string Heading(const Input& input) { return absl::StrCat("; ", absl::Utf8SafeCEscape(input.path)); }
-
-// One compile in steps, timed and printed as the flags ask.
-class InstrumentedCompile final : public PassObserver {
+class CompileCommand final : public Command {
  public:
-  InstrumentedCompile(const CompileCommand& command, const Input& input, const Job& job, StepTimes& times)
-      : command_(&command), input_(&input), job_(&job), times_(&times) {}
-
-  Result<Bytes> Run(CompileOptions options) {
-    options.run.observer = this;
-    Compiler& compiler = job_->compiler;
-    if (const Status status = Timed("(read)", [&] { return compiler.Read(job_->bytes, options.dxbc_input); });
-        !status) {
-      return status.error();
-    }
-    Show("reading", compiler.shader(), true);
-    if (const auto violation = command_->validate_each ? Validate(compiler.shader()) : std::nullopt) {
-      return Error{"invalid IR after reading: " + violation->message};
-    }
-    const Status status = compiler.Transform(options);
-    times_->LeaveAll();
-    if (!status) return status.error();
-    return Timed("(write)", [&] { return compiler.Write(options); });
+  Syntax Declare() override {
+    std::vector<Flag> flags = {
+        inputs_.Inputs(),
+        {"-o,--output", "OUTPUT", &output_, "Write this file or folder (default: print)"},
+        {"--to", "FORMAT", &to_, "Write spirv, dxbc or ir (default: by OUTPUT's extension)", FormatNames()},
+        {"--spirv-version", "1.N", &spirv_version_, "Write SPIR-V 1.0 to 1.6 (default: as the input)"},
+        inputs_.Jobs()};
+    passes_.Declare(flags);
+    const size_t inspection = flags.size();
+    print_.Declare(flags);
+    flags.insert(flags.end(),
+                 {{"--validate-each", "", &validate_each_, "Validate the IR after reading and after each pass"},
+                  {"--time-passes", "", &time_passes_, "Report the time of each step"},
+                  {"--repeat", "N", Flag::Count{&repeat_}, "Do each compile N times, for profiling"}});
+    Group(flags, inspection, "Inspection");
+    dxbc_.Declare(flags);
+    return {std::move(flags),
+            {{"irpass -O shader.spv", "Print the optimized IR"},
+             {"irpass -O -p force-precise in.spv -o out.spv", "Lower, then optimize"},
+             {"irpass -O dump/ -o optimized/", "Translate a whole tree"},
+             {"irpass -O --print-changed shader.spv -o out.spv", "See what each pass does"}}};
   }
 
-  void BeforePass(const Pass& pass, const Shader& /*shader*/) override { times_->Enter(pass.name); }
+  ExitStatus Run() const override {
+    const Result<CompileOptions> options = Options();
+    if (!options) return BadUsage(options.error());
+    const Inputs inputs(inputs_.paths, output_.value_or(""));
+    const Result<OutputPlan> plan = Plan(inputs);
+    if (!plan) return BadUsage(plan.error());
 
-  Status AfterPass(const Pass& pass, const Shader& shader, bool changed) override {
-    times_->Leave();
-    Show(pass.name, shader, changed);
-    return {};
+    std::vector<StepTimes> times(ThreadCount(inputs, inputs_.threads));
+    const auto work = [&](const Job& job) -> Status {
+      const Result<Output> destination = plan->For(job.input, job.bytes);
+      if (!destination) return destination.error();
+      const Result<Bytes> result = Compile(job, *options, destination->format, times[job.thread]);
+      if (!result) return result.error();
+      if (destination->path.empty()) return {};
+      if (destination->path != kStandardStream) return WriteFile(destination->path, *result);
+      if (inputs.size() > 1) job.out = absl::StrCat("; ", job.input.Name(), "\n");
+      job.out += AsText(*result);
+      return {};
+    };
+    const ExitStatus status = Batch{inputs_.threads, work}.Run(inputs);
+    if (time_passes_) Write(stderr, StepTimes::Report(times));
+    return status;
   }
 
  private:
-  template <class Step>
-  std::invoke_result_t<Step> Timed(std::string_view name, Step step) {
-    times_->Enter(name);
-    auto result = step();
-    times_->Leave();
+  Result<CompileOptions> Options() const {
+    Result<CompileOptions> options = passes_.Parse();
+    if (!options) return options;
+    if (const Status status = print_.Check(PassRegistry()); !status) return status.error();
+    options->run.validate_each = validate_each_;
+    if (spirv_version_) {
+      const std::string& version = *spirv_version_;
+      if (version.size() != 3 || version < "1.0" || version > "1.6") {
+        return Error{absl::StrCat("--spirv-version takes 1.0 to 1.6, not '", version, "'")};
+      }
+      options->spirv.minor_version = version.back() - '0';
+    }
+    Result<DxbcOptions> dxbc = dxbc_.Parse();
+    if (!dxbc) return dxbc.error();
+    options->dxbc = std::move(*dxbc);
+    return options;
+  }
+
+  Result<OutputPlan> Plan(const Inputs& inputs) const {
+    const std::optional<Format> format = to_ ? FormatNamed(*to_) : std::nullopt;
+    if (to_ && !format) return Error{absl::StrCat("--to takes spirv, dxbc or ir, not '", *to_, "'")};
+    return OutputPlan::Make(inputs, output_.value_or(std::string(kStandardStream)), format);
+  }
+
+  // Those that the flags ask for, new for each compile.
+  CompileObservers ObserversFor(const Job& job) const {
+    CompileObservers observers;
+    print_.Observe(job.input.Name(), job.err, observers);
+    return observers;
+  }
+
+  Result<Bytes> Compile(const Job& job, CompileOptions options, Format format, StepTimes& times) const {
+    options.output = format;
+    Result<Bytes> result = Bytes();
+    for (unsigned round = 0; result && round < repeat_; ++round) {
+      const CompileObservers observers = ObserversFor(job);
+      result = observers.empty() && !validate_each_ && !time_passes_
+                   ? job.compiler.Compile(job.bytes, options)
+                   : CompileObserved(job.compiler, job.bytes, options, observers, times);
+    }
+    if (!result || format != Format::kDxbc) return result;
+    for (const std::string& notice : job.compiler.dxbc_output().notices) {
+      absl::StrAppend(&job.err, "irpass: ", job.input.Name(), ": note: ", Printable(notice), "\n");
+    }
     return result;
   }
 
-  void Show(std::string_view step, const Shader& shader, bool changed) const {
-    if (!command_->print_after_all) return;
-    absl::StrAppend(&job_->err, Heading(*input_), " after ", std::string(step),
-                    changed ? absl::StrCat("\n", Print(shader), "\n") : ": no change\n");
-  }
-
-  const CompileCommand* command_;
-  const Input* input_;
-  const Job* job_;
-  StepTimes* times_;
+  InputFlags inputs_;
+  std::optional<std::string> output_;
+  std::optional<std::string> to_;
+  std::optional<std::string> spirv_version_;
+  PassFlags passes_;
+  DxbcFlags dxbc_;
+  PrintFlags print_;
+  unsigned repeat_ = 1;
+  bool validate_each_ = false;
+  bool time_passes_ = false;
 };
 
 }  // namespace
 
-ExitStatus CompileCommand::Run() const {
-  const Result<CompileOptions> common_options = OptionsOf(*this);
-  if (!common_options) return BadUsage(common_options.error());
-  Inputs found = FindInputs(inputs, output.value_or(""));
-  const Result<std::vector<Output>> outputs = PlanOutputs(*this, found);
-  if (!outputs) return BadUsage(outputs.error());
-
-  const size_t thread_count = ThreadCount(found, threads);
-  std::vector<StepTimes> times(thread_count);
-  const ExitStatus status = RunBatch(found, thread_count, [&](const Job& job) -> Status {
-    const Input& input = found.shaders[job.index];
-    const Output& destination = (*outputs)[job.index];
-    CompileOptions options = *common_options;
-    options.output = destination.format;
-
-    Result<Bytes> result = Bytes();
-    for (unsigned round = 0; round < repeat; ++round) {
-      result = validate_each || print_after_all || time_passes
-                   ? InstrumentedCompile(*this, input, job, times[job.thread]).Run(options)
-                   : job.compiler.Compile(job.bytes, options);
-      if (!result) return result.error();
-    }
-    if (options.output == Format::kDxbc) {
-      for (const std::string& notice : job.compiler.dxbc_output().notices) {
-        absl::StrAppend(&job.err, "irpass: ", absl::Utf8SafeCEscape(input.path), ": note: ", notice, "\n");
-      }
-    }
-    if (destination.path != kStandardStream) return WriteFile(destination.path, *result);
-    if (found.shaders.size() > 1) job.out = Heading(input) + "\n";
-    job.out.append(reinterpret_cast<const char*>(result->data()), result->size());
-    return {};
-  });
-  if (time_passes) {
-    std::fflush(stdout);
-    std::fputs(StepTimes::Report(times).c_str(), stderr);
-  }
-  return status;
-}
+std::unique_ptr<Command> MakeCompileCommand() { return std::make_unique<CompileCommand>(); }
 
 }  // namespace irpass::tool

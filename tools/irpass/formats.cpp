@@ -30,12 +30,32 @@ std::optional<Format> FindFormat(std::string_view word, std::string_view Spellin
 
 std::optional<Format> FormatNamed(std::string_view name) { return FindFormat(name, &Spelling::name); }
 
+std::vector<std::string> FormatNames() {
+  std::vector<std::string> names;
+  for (const Spelling& spelling : kSpellings) {
+    if (names.empty() || names.back() != spelling.name) names.emplace_back(spelling.name);
+  }
+  return names;
+}
+
 std::optional<Format> FormatOfPath(const std::filesystem::path& path) {
   return FindFormat(absl::AsciiStrToLower(path.extension().string()), &Spelling::extension);
 }
 
 std::string_view ExtensionOf(Format format) {
   return std::ranges::find(kSpellings, format, &Spelling::format)->extension;
+}
+
+std::string_view StemOf(std::string_view path) {
+  const size_t dot = path.rfind('.');
+  if (dot == std::string_view::npos || dot == 0 || path[dot - 1] == '/') return path;
+  const std::string extension = absl::AsciiStrToLower(std::string(path.substr(dot)));
+  return extension == ".bin" || FindFormat(extension, &Spelling::extension) ? path.substr(0, dot) : path;
+}
+
+bool StartsLikeTextIr(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  return text.size() > 7 && text.starts_with("irpass") && absl::ascii_isblank(text[6]) && absl::ascii_isdigit(text[7]);
 }
 
 Status RefuseOtherBytecode(std::span<const std::byte> bytes) {

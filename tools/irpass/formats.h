@@ -10,9 +10,14 @@
 namespace irpass::tool {
 
 std::optional<Format> FormatNamed(std::string_view name);
+std::vector<std::string> FormatNames();
 // By its extension, in either case.
 std::optional<Format> FormatOfPath(const std::filesystem::path& path);
 std::string_view ExtensionOf(Format format);
+// The path without a format's extension or `.bin`. Any other, as in `3f2a.vs`, tells shaders apart and so stays.
+std::string_view StemOf(std::string_view path);
+// Whether it has the line that printed IR starts with.
+bool StartsLikeTextIr(std::string_view text);
 
 // For the commands that take only containers. The error says what the bytes are instead.
 Status RefuseOtherBytecode(std::span<const std::byte> bytes);

@@ -1,6 +1,6 @@
 // irpass info INPUT...
 #include "batch.h"
-#include "commands.h"
+#include "compile_flags.h"
 #include "formats.h"
 
 #include <irpass/formats/dxbc/patch.h>
@@ -175,19 +175,34 @@ Status AppendInfo(std::string& text, Compiler& compiler, Bytes bytes, const Comp
   return {};
 }
 
+class InfoCommand final : public Command {
+ public:
+  Syntax Declare() override {
+    return {{inputs_.Inputs(), inputs_.Jobs(), BindFlag(bindings_)},
+            {{"irpass info shader.dxbc", "Describe one shader"}}};
+  }
+
+  ExitStatus Run() const override {
+    Result<std::vector<BindingOverride>> overrides = ParseBindings(bindings_);
+    if (!overrides) return BadUsage(overrides.error());
+    const CompileOptions options{.dxbc_input = {.bindings = std::move(*overrides)}};
+    const Inputs inputs(inputs_.paths);
+    const auto work = [&](const Job& job) {
+      if (inputs.size() > 1) job.out = StrCat("file: ", job.input.Name(), "\n");
+      Status status = AppendInfo(job.out, job.compiler, job.bytes, options);
+      if (inputs.size() > 1) job.out += '\n';
+      return status;
+    };
+    return Batch{inputs_.threads, work}.Run(inputs);
+  }
+
+ private:
+  InputFlags inputs_;
+  std::vector<std::string> bindings_;
+};
+
 }  // namespace
 
-ExitStatus InfoCommand::Run() const {
-  Result<std::vector<BindingOverride>> overrides = ParseBindings(bindings);
-  if (!overrides) return BadUsage(overrides.error());
-  const CompileOptions options{.dxbc_input = {.bindings = std::move(*overrides)}};
-  const Inputs found = FindInputs(inputs);
-  return RunBatch(found, ThreadCount(found, threads), [&](const Job& job) {
-    if (found.shaders.size() > 1) {
-      job.out = StrCat(job.index != 0 ? "\n" : "", "file: ", Escape(found.shaders[job.index].path), "\n");
-    }
-    return AppendInfo(job.out, job.compiler, job.bytes, options);
-  });
-}
+std::unique_ptr<Command> MakeInfoCommand() { return std::make_unique<InfoCommand>(); }
 
 }  // namespace irpass::tool

@@ -1,87 +1,140 @@
 #include "outputs.h"
 
-#include "files.h"
 #include "formats.h"
 
 #include <absl/strings/str_cat.h>
 
-#include <unordered_map>
+#include <algorithm>
 
 namespace irpass::tool {
 namespace {
 
 namespace fs = std::filesystem;
 
-Result<std::vector<Output>> PlanStream(const std::string& path, std::optional<Format> format, const Inputs& inputs) {
-  if (!format) format = path == kStandardStream ? Format::kText : FormatOfPath(path);
-  if (!format)
-    return Error{absl::StrCat("the format of ", path, " is unclear: end it in .spv, .dxbc or .ir, or use --to")};
-  if (format != Format::kText) {
-    if (inputs.shaders.size() > 1) return Error{"several binaries cannot share standard output: use -o FOLDER"};
-    if (IsTerminal(path)) return Error{"a binary is not written to a terminal: use -o FILE, or --to ir"};
-  }
-  return std::vector(inputs.shaders.size(), Output{.path = path, .format = *format});
-}
+constexpr char kWriter = 'w';
+constexpr char kOccupant = 'o';
 
-// Of two inputs with one output, neither is written, since either choice would be a guess. An input may be replaced
-// by its own result, but not by another's.
-void RefuseCollisions(const std::vector<Output>& outputs, Inputs& inputs) {
-  const fs::path here = fs::current_path();
-  const auto normal = [&](const std::string& path) { return (here / path).lexically_normal().string(); };
-  std::unordered_map<std::string, Input*> writers;
-  for (size_t index = 0; index < outputs.size(); ++index) {
-    const std::string& path = outputs[index].path;
-    if (path.empty()) continue;
-    Input& input = inputs.shaders[index];
-    const auto [found, is_first] = writers.emplace(normal(path), &input);
-    if (is_first) continue;
-    const auto clash = [&](const Input& other) {
-      return Error{absl::StrCat("its output, ", path, ", would also be that of ", other.path)};
-    };
-    input.fault = clash(*found->second);
-    found->second->fault = clash(input);
-  }
-  for (const Input& input : inputs.shaders) {
-    const auto found = writers.find(normal(input.path));
-    if (found == writers.end() || found->second == &input || found->second->fault) continue;
-    found->second->fault = Error{"its output would replace the input " + input.path};
-  }
-}
-
-Result<std::vector<Output>> PlanFolder(const fs::path& folder, std::optional<Format> format, Inputs& inputs) {
+// Without links, and ending in a slash.
+std::string RealFolder(const fs::path& folder) {
   std::error_code ignored;
-  if (fs::exists(folder, ignored) && !fs::is_directory(folder, ignored)) {
-    return Error{absl::StrCat("these inputs need a folder as their output, but ", folder.string(), " is not one")};
+  return (fs::weakly_canonical(fs::absolute(folder / ".", ignored), ignored) / "").string();
+}
+
+// Each input under the stem of its output, and those that lie in the output folder under their own stem too. Only
+// inputs under one stem can collide.
+SortedStrings ByStem(const Inputs& inputs, const std::string& output_folder) {
+  const std::string output_root = RealFolder(output_folder);
+  SortedStrings claims;
+  std::optional<std::string> given_root;
+  std::string root;
+  Inputs::Reader reader(inputs);
+  while (const std::optional<Input> input = reader.Next()) {
+    if (input->fault) continue;
+    const auto claim = [&](std::string_view relative, char role) {
+      claims.Add(std::string(StemOf(relative)) + '\0' + role + Inputs::Encode(input->argument, input->relative));
+    };
+    claim(input->relative, kWriter);
+    const std::string folder = input->path.substr(0, input->path.size() - input->relative.size());
+    if (given_root != folder) root = RealFolder(given_root.emplace(folder));
+    const std::string real = root + input->relative;
+    if (real.starts_with(output_root)) claim(std::string_view(real).substr(output_root.size()), kOccupant);
   }
-  std::vector<Output> outputs;
-  for (const Input& input : inputs.shaders) {
-    if (input.path == kStandardStream) return Error{"standard input has no name to be given in a folder"};
-    Output& output = outputs.emplace_back();
-    if (input.fault) continue;
-    output.format = format ? *format : FormatOfFile(input.path);
-    output.path = (folder / input.relative).replace_extension(ExtensionOf(output.format)).string();
-  }
-  RefuseCollisions(outputs, inputs);
-  return outputs;
+  claims.Flush();
+  return claims;
 }
 
 }  // namespace
 
-Result<std::vector<Output>> PlanOutputs(const CompileCommand& command, Inputs& inputs) {
-  const std::optional<Format> format = command.to ? FormatNamed(*command.to) : std::nullopt;
-  if (command.to && !format) return Error{absl::StrCat("--to takes spirv, dxbc or ir, not '", *command.to, "'")};
-
-  const std::string path = command.output.value_or(std::string(kStandardStream));
+Result<OutputPlan> OutputPlan::Make(const Inputs& inputs, const std::string& path, std::optional<Format> format) {
   if (path.empty()) return Error{"the name of the output is empty"};
-  if (path == kStandardStream) return PlanStream(path, format, inputs);
-
+  if (path == kStandardStream) return ToStream(inputs, path, format);
   std::error_code ignored;
-  if (path.ends_with('/') || fs::is_directory(path, ignored)) return PlanFolder(path, format, inputs);
-  if (!inputs.from_folder && inputs.shaders.size() == 1) return PlanStream(path, format, inputs);
+  if (path.ends_with('/') || fs::is_directory(path, ignored)) return ToFolder(inputs, path, format);
+  if (!inputs.several()) return ToStream(inputs, path, format);
   if (FormatOfPath(path)) {
     return Error{absl::StrCat("these inputs need a folder as their output, but ", path, " is named like a file")};
   }
-  return PlanFolder(path, format, inputs);
+  return ToFolder(inputs, path, format);
+}
+
+Result<OutputPlan> OutputPlan::ToStream(const Inputs& inputs, const std::string& path, std::optional<Format> format) {
+  if (!format) format = path == kStandardStream ? Format::kText : FormatOfPath(path);
+  if (!format) {
+    return Error{absl::StrCat("the format of ", path, " is unclear: end it in .spv, .dxbc or .ir, or use --to")};
+  }
+  if (format != Format::kText) {
+    if (inputs.size() > 1) return Error{"several binaries cannot share standard output: use -o FOLDER"};
+    if (IsTerminal(path)) return Error{"a binary is not written to a terminal: use -o FILE, or --to ir"};
+  }
+  return OutputPlan(path, format, false);
+}
+
+Result<OutputPlan> OutputPlan::ToFolder(const Inputs& inputs, const std::string& path, std::optional<Format> format) {
+  std::error_code ignored;
+  if (fs::exists(path, ignored) && !fs::is_directory(path, ignored)) {
+    return Error{absl::StrCat("these inputs need a folder as their output, but ", path, " is not one")};
+  }
+  if (std::ranges::count(inputs.arguments(), kStandardStream) != 0) {
+    return Error{"standard input has no name to be given in a folder"};
+  }
+  OutputPlan plan(path.ends_with('/') ? path : path + "/", format, true);
+  plan.FindCollisions(inputs);
+  return plan;
+}
+
+Output OutputPlan::Destination(const Input& input, Bytes bytes) const {
+  Output output{.path = path_, .format = format_.value_or(DetectFormat(bytes))};
+  if (is_folder_) output.path.append(StemOf(input.relative)).append(ExtensionOf(output.format));
+  return output;
+}
+
+Result<Output> OutputPlan::For(const Input& input, Bytes bytes) const {
+  const auto refusal = refusals_.find(input.path);
+  if (refusal != refusals_.end()) return refusal->second;
+  return Destination(input, bytes);
+}
+
+void OutputPlan::FindCollisions(const Inputs& inputs) {
+  const SortedStrings claims = ByStem(inputs, path_);
+  SortedStrings::Reader reader(claims);
+  std::vector<Input> writers;
+  std::vector<Input> occupants;
+  for (std::optional<std::string> claim = reader.Next(); claim;) {
+    const std::string stem = claim->substr(0, claim->find('\0') + 1);
+    writers.clear();
+    occupants.clear();
+    for (; claim && claim->starts_with(stem); claim = reader.Next()) {
+      const std::string_view rest = std::string_view(*claim).substr(stem.size());
+      (rest[0] == kWriter ? writers : occupants).push_back(inputs.Decode(rest.substr(1)));
+    }
+    const auto is_another = [&](const Input& input) { return input.path != writers[0].path; };
+    if (writers.size() > 1 || (writers.size() == 1 && std::ranges::any_of(occupants, is_another))) {
+      Arbitrate(writers, occupants);
+    }
+  }
+}
+
+// Of two inputs with one output, neither is written, since either choice would be a guess. An input may be replaced
+// by its own result, but not by another's.
+void OutputPlan::Arbitrate(const std::vector<Input>& writers, const std::vector<Input>& occupants) {
+  std::map<std::string, const Input*> owners;
+  std::vector<std::byte> start;
+  for (const Input& input : writers) {
+    if (!ReadFile(input.path, start, [](Bytes) { return false; }) || !input.IsShader(start)) continue;
+    const std::string path = Destination(input, start).path;
+    const auto [owner, is_first] = owners.emplace(path, &input);
+    if (is_first) continue;
+    const std::string clash = absl::StrCat("its output, ", path, ", would also be that of ");
+    refusals_.emplace(input.path, Error{clash + owner->second->path});
+    refusals_.emplace(owner->second->path, Error{clash + input.path});
+  }
+  for (const auto& [path, owner] : owners) {
+    for (const Input& occupant : occupants) {
+      if (occupant.path != owner->path && fs::path(occupant.path).filename() == fs::path(path).filename()) {
+        refusals_.emplace(owner->path, Error{"its output would replace the input " + occupant.path});
+      }
+    }
+  }
 }
 
 }  // namespace irpass::tool

@@ -82,20 +82,35 @@ std::string Reference(std::span<const Pass* const> passes) {
   return text;
 }
 
+class PassesCommand final : public Command {
+ public:
+  Syntax Declare() override {
+    return {{{"NAME", "", &name_, "A pass"}, {"--markdown", "", &markdown_, "Print the whole reference as Markdown"}},
+            {{"irpass passes lower-vertex-formats", "Show a pass's arguments"}}};
+  }
+
+  ExitStatus Run() const override {
+    if (name_ && markdown_) return BadUsage({"--markdown describes every pass, and takes no NAME"});
+    const PassRegistry registry;
+    std::string text;
+    if (name_) {
+      const Result<const Pass*> pass = registry.Find(*name_);
+      if (!pass) return BadUsage(pass.error());
+      text = absl::StrCat(*name_, ": ", Describe(**pass));
+    } else {
+      text = markdown_ ? Reference(registry.passes()) : List(registry.passes());
+    }
+    std::fputs(text.c_str(), stdout);
+    return ExitStatus::kSuccess;
+  }
+
+ private:
+  std::optional<std::string> name_;
+  bool markdown_ = false;
+};
+
 }  // namespace
 
-ExitStatus PassesCommand::Run() const {
-  const PassRegistry registry;
-  std::string text;
-  if (name) {
-    const Result<const Pass*> pass = registry.Find(*name);
-    if (!pass) return BadUsage(pass.error());
-    text = absl::StrCat(*name, ": ", Describe(**pass));
-  } else {
-    text = markdown ? Reference(registry.passes()) : List(registry.passes());
-  }
-  std::fputs(text.c_str(), stdout);
-  return ExitStatus::kSuccess;
-}
+std::unique_ptr<Command> MakePassesCommand() { return std::make_unique<PassesCommand>(); }
 
 }  // namespace irpass::tool

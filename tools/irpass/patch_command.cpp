@@ -1,6 +1,5 @@
 // irpass patch INPUT -o OUTPUT [EDIT...]
 #include "batch.h"
-#include "commands.h"
 #include "files.h"
 #include "formats.h"
 
@@ -14,6 +13,34 @@ namespace irpass::tool {
 namespace {
 
 constexpr size_t kTagSize = 4;
+
+struct PatchCommand final : Command {
+  Syntax Declare() override {
+    return {{{"INPUT", "", &input, "A container; - is standard input"},
+             {.names = "-o,--output",
+              .value = "OUTPUT",
+              .target = &output,
+              .help = "Write this file, which may be INPUT",
+              .required = true},
+             {"--strip", "", &strip, "Remove reflection, statistics and debug information"},
+             {"--remove-part", "TAG", &remove_parts, "Remove the part with this tag"},
+             {"--set-part", "TAG=FILE", &set_parts, "Replace or append a part, with the bytes of FILE"},
+             {"--declare-min-precision{always}", "", &min_precision,
+              "Declare minimum precision; with =if-linked, only if there is a PRIV part"},
+             {"--fix-checksum", "", &fix_checksum, "Accept a wrong checksum, and write the right one"}},
+            {{"irpass patch effect.cso -o effect.cso --declare-min-precision=if-linked", "Prepare a Direct2D effect"},
+             {"irpass patch edited.dxbc -o fixed.dxbc --fix-checksum", "Repair a container that was edited by hand"}}};
+  }
+  ExitStatus Run() const override;
+
+  std::string input;
+  std::string output;
+  std::optional<std::string> min_precision;
+  std::vector<std::string> set_parts;
+  std::vector<std::string> remove_parts;
+  bool strip = false;
+  bool fix_checksum = false;
+};
 
 std::string PathOfPart(const std::string& argument) { return argument.substr(kTagSize + 1); }
 
@@ -46,12 +73,12 @@ Result<dxbc::PatchOptions> OptionsOf(const PatchCommand& command) {
   return options;
 }
 
-}  // namespace
-
 ExitStatus PatchCommand::Run() const {
   Result<dxbc::PatchOptions> options = OptionsOf(*this);
   if (!options) return BadUsage(options.error());
-  return RunBatch({.shaders = {{.path = input}}}, 1, [&](const Job& job) -> Status {
+  if (std::error_code ignored; std::filesystem::is_directory(input, ignored))
+    return BadUsage({"patch takes one file, not a folder"});
+  const auto work = [&](const Job& job) -> Status {
     if (Status status = RefuseOtherBytecode(job.bytes); !status) return status;
     std::vector<std::vector<std::byte>> contents(set_parts.size());
     for (size_t at = 0; at < contents.size(); ++at) {
@@ -62,10 +89,13 @@ ExitStatus PatchCommand::Run() const {
     }
     const Result<std::vector<std::byte>> patched = Patch(job.bytes, *options);
     if (!patched) return patched.error();
-    if (output != kStandardStream) return WriteFile(output, *patched);
-    job.out.assign(reinterpret_cast<const char*>(patched->data()), patched->size());
-    return {};
-  });
+    return WriteFile(output, *patched);
+  };
+  return Batch{1, work}.Run(Inputs({&input, 1}));
 }
+
+}  // namespace
+
+std::unique_ptr<Command> MakePatchCommand() { return std::make_unique<PatchCommand>(); }
 
 }  // namespace irpass::tool

@@ -23,6 +23,12 @@ void StepTimes::LeaveAll() {
   open_.clear();
 }
 
+std::chrono::nanoseconds StepTimes::Total() const {
+  std::chrono::nanoseconds total{};
+  for (const Step& step : steps_) total += step.time;
+  return total;
+}
+
 size_t StepTimes::IndexOf(std::string_view name) {
   const auto index = static_cast<size_t>(std::ranges::find(steps_, name, &Step::name) - steps_.begin());
   if (index == steps_.size()) steps_.push_back({.name = name});

@@ -16,6 +16,10 @@ class StepTimes {
   void Leave();
   // Ends the steps that a failure left open.
   void LeaveAll();
+  // The time since the latest call counts for no step.
+  void Skip() { charged_until_ = Clock::now(); }
+  // Of all steps so far.
+  std::chrono::nanoseconds Total() const;
 
   // A table of all threads' steps, slowest first.
   static std::string Report(std::span<const StepTimes> threads);

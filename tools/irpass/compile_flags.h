@@ -1,0 +1,42 @@
+// The flags that several subcommands turn into CompileOptions.
+#pragma once
+
+#include "syntax.h"
+
+#include <irpass/compile.h>
+
+namespace irpass::tool {
+
+// For completion.
+std::vector<std::string> PassNames();
+
+// Puts the flags from `first` on under a heading of the help.
+void Group(std::vector<Flag>& flags, size_t first, const std::string& heading);
+
+// How a shader is read, and which passes run on it.
+struct PassFlags {
+  void Declare(std::vector<Flag>& flags);
+  Result<CompileOptions> Parse() const;
+
+  bool optimize = false;
+  std::vector<std::string> pipelines;
+  std::vector<std::string> bindings;
+  bool flush_denormals = false;
+};
+
+Flag BindFlag(std::vector<std::string>& bindings);
+
+struct DxbcFlags {
+  void Declare(std::vector<Flag>& flags);
+  Result<DxbcOptions> Parse() const;
+
+  std::optional<std::string> model;
+  std::string entry_point;
+  std::vector<std::string> registers;
+  std::vector<std::string> specialization;
+  std::string tessellation;
+  bool zero_bases = false;
+  bool min_precision = false;
+};
+
+}  // namespace irpass::tool

@@ -1,0 +1,75 @@
+#include "terminal.h"
+
+#include <irpass/ir/diff.h>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+namespace irpass::tool {
+namespace {
+
+std::string_view Variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// The length of the printable character that the text starts with, or zero.
+size_t PrintableLength(std::string_view text) {
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  unsigned code = 0;
+  if (!rapidjson::UTF8<>::Decode(stream, &code)) return 0;
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) ? 0 : stream.Tell();
+}
+
+}  // namespace
+
+void Write(std::FILE* stream, std::string_view text) {
+  if (text.empty()) return;
+  if (stream == stderr) std::fflush(stdout);  // the two may be one
+  std::fwrite(text.data(), 1, text.size(), stream);
+}
+
+bool IsInteractive(std::FILE* stream) { return isatty(fileno(stream)) != 0 && Variable("TERM") != "dumb"; }
+
+std::string Printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const size_t length = PrintableLength(text);
+    if (length != 0) {
+      result += text.substr(0, length);
+    } else {
+      result += text[0] == '\n' ? "\\n" : absl::StrCat("\\x", absl::Hex(text[0], absl::kZeroPad2));
+    }
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return result;
+}
+
+Painter::Painter(std::FILE* stream) : enabled_(IsInteractive(stream) && Variable("NO_COLOR").empty()) {}
+
+std::string Painter::operator()(Colour colour, std::string_view text) const {
+  const std::string plain(text);
+  return enabled_ ? absl::StrCat("\x1B[", int{Raw(colour)}, "m", plain, "\x1B[0m") : plain;
+}
+
+std::string Painter::operator()(std::span<const Hunk> difference) const {
+  std::string plain = Render(difference);
+  if (!enabled_) return plain;
+  std::string text;
+  for (const absl::string_view piece : absl::StrSplit(plain, '\n', absl::SkipEmpty())) {
+    const std::string_view line(piece.data(), piece.size());
+    if (line[0] == '@') text += (*this)(Colour::kCyan, line);
+    if (line[0] == '-') text += (*this)(Colour::kRed, line);
+    if (line[0] == '+') text += (*this)(Colour::kGreen, line);
+    if (line[0] == ' ') text += line;
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace irpass::tool
