@@ -4,3 +4,8 @@
 # The vptr check needs RTTI, which the library lacks. Optimizing would cost more time than the tests would save.
 string(JOIN " " CMAKE_CXX_FLAGS_SANITIZE
        -O0 -g1 -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+
+# Fuzz is the same for libFuzzer, and so needs Clang.
+string(REPLACE -O0 "-O1 -fsanitize=fuzzer-no-link" CMAKE_CXX_FLAGS_FUZZ "${CMAKE_CXX_FLAGS_SANITIZE}")
+
+set(CMAKE_CXX_FLAGS_THREADS "-O0 -g1 -fsanitize=thread")

@@ -5,6 +5,7 @@ namespace irpass {
 void Cloner::Clone(Value first, Value stop, Value before) {
   for (const Value value : shader_.Range(first, stop)) {
     const Op op = shader_.OpOf(value);
+    copied_ += 1 + ((op == Op::kCase ? shader_.CaseValues(value).size() : shader_.OperandCount(value)) / 4);
     if (op == Op::kElse || op == Op::kCase || op == Op::kEnd) {
       before = shader_.Next(Lookup(value));
       continue;

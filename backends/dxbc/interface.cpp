@@ -32,7 +32,8 @@ bool IsSecondSource(const Shader& shader, Value variable) { return shader.Find(v
 bool IsPerSample(const Shader& shader, Value variable) {
   return shader.StorageOf(variable) == Storage::kInput &&
          (shader.Find(variable, Decoration::kSample) ||
-          shader.Find(variable, Decoration::kBuiltIn) == Raw(BuiltIn::kSampleId));
+          shader.Find(variable, Decoration::kBuiltIn) == Raw(BuiltIn::kSampleId) ||
+          shader.Find(variable, Decoration::kBuiltIn) == Raw(BuiltIn::kSamplePosition));
 }
 
 // Whether the code loads or stores such a variable. One that is only declared changes nothing.

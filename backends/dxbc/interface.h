@@ -18,10 +18,11 @@ struct Port {
   enum class Role : uint8_t {
     kIgnored,
     kRegister,
-    kReciprocal,   // of the register
-    kNonZero,      // whether the register is
-    kOwnCoverage,  // the bit of the coverage mask that the register numbers
-    kPlusHost,     // the register plus the host constant `number`
+    kReciprocal,      // of the register
+    kNonZero,         // whether the register is
+    kOwnCoverage,     // the bit of the coverage mask that the register numbers
+    kSamplePosition,  // lane `number` of that of the sample that the register numbers
+    kPlusHost,        // the register plus the host constant `number`
     kHost,
     kConstant,  // `number`
     kUnsupported,

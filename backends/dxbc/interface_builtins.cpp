@@ -130,6 +130,12 @@ Port Interface::MapBuiltIn(const Cursor& cursor, BuiltIn builtin, uint32_t lane,
       return MapSystemValue(cursor, Integer("SV_IsFrontFace", SystemValue::kIsFrontFace, last), 3, 0);
     case BuiltIn::kSampleId:
       return MapSystemValue(cursor, Integer("SV_SampleIndex", SystemValue::kSampleIndex, last - 3), 0, 0);
+    case BuiltIn::kSamplePosition: {
+      Port port = MapBuiltIn(cursor, BuiltIn::kSampleId, 0, 1);
+      port.role = Role::kSamplePosition;
+      port.number = lane % 2;
+      return port;
+    }
     case BuiltIn::kVertexIndex:
     case BuiltIn::kInstanceIndex:
       return MapVertexId(cursor, builtin == BuiltIn::kInstanceIndex);

@@ -19,11 +19,16 @@ uint32_t Layout::SizeOf(Type type, Packing packing) {
     return packing == Packing::kRows ? (bytes + 15) & ~15U : bytes;
   }
   const size_t column = packing == Packing::kRows ? 1 : 0;
-  if (sizes_.size() < shader_.type_count()) sizes_.resize(shader_.type_count());
-  if (sizes_[type.index()][column] != 0) return sizes_[type.index()][column];
+  if (sizes_.size() < shader_.type_count()) sizes_.resize(shader_.type_count(), {kUnknown, kUnknown});
+  if (sizes_[type.index()][column] != kUnknown) return sizes_[type.index()][column];
   uint64_t size = 0;
   const TypeInfo& info = shader_.Describe(type);
-  for (const Member& member : shader_.Members(type)) size += SizeOf(member.type, packing);
+  uint32_t at = info.members.offset;
+  if (offsets_.size() < at + info.members.size) offsets_.resize(at + info.members.size);
+  for (const Member& member : shader_.Members(type)) {
+    offsets_[at++][column] = Bounded(size);
+    size += SizeOf(member.type, packing);
+  }
   if (info.kind == TypeKind::kArray || info.kind == TypeKind::kMatrix)
     size = uint64_t{ElementCount(type)} * SizeOf(info.element, packing);
   return sizes_[type.index()][column] = Bounded(size);
@@ -32,12 +37,15 @@ uint32_t Layout::SizeOf(Type type, Packing packing) {
 uint32_t Layout::ExtentOf(const Location& location) {
   if (location.type.IsScalar()) return Bounded(uint64_t{location.offset} + ScalarBytes(location.type));
   const uint32_t count = ElementCount(location.type);
-  uint32_t extent = location.offset;
-  const bool is_struct = shader_.KindOf(location.type) == TypeKind::kStruct;
-  for (uint32_t index = is_struct || count == 0 ? 0 : count - 1; index < count; ++index) {
-    extent = std::max(extent, ExtentOf(ElementOf(location, index, Packing::kDeclared)));
+  if (shader_.KindOf(location.type) != TypeKind::kStruct)
+    return count == 0 ? location.offset : ExtentOf(ElementOf(location, count - 1, Packing::kDeclared));
+  if (extents_.count(location.type.index()) == 0) {
+    uint32_t extent = 0;
+    for (uint32_t index = 0; index < count; ++index)
+      extent = std::max(extent, ExtentOf(ElementOf({location.type}, index, Packing::kDeclared)));
+    extents_[location.type.index()] = extent;
   }
-  return extent;
+  return Bounded(uint64_t{location.offset} + extents_.lookup(location.type.index()));
 }
 
 uint32_t Layout::StrideOf(const Location& location, Packing packing) {
@@ -59,8 +67,9 @@ Location Layout::ElementOf(const Location& location, uint32_t index, Packing pac
   const std::span<const Member> members = shader_.Members(location.type);
   element = {members[index].type, location.offset};
   if (packing != Packing::kDeclared) {
-    for (const Member& earlier : members.first(index))
-      element.offset = Bounded(uint64_t{element.offset} + SizeOf(earlier.type, packing));
+    SizeOf(location.type, packing);
+    const Sizes& offsets = offsets_[shader_.Describe(location.type).members.offset + index];
+    element.offset = Bounded(uint64_t{element.offset} + offsets[packing == Packing::kRows ? 1 : 0]);
     return element;
   }
   const AttributeList attributes = members[index].attributes;

@@ -3,6 +3,7 @@
 
 #include <irpass/ir/shader.h>
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
 namespace irpass::dxbc::backend {
@@ -28,7 +29,7 @@ class Layout {
   // Sizes stop growing here, which is past every limit.
   static constexpr uint32_t kHuge = 1U << 28;
 
-  explicit Layout(Shader& shader) : shader_(shader), sizes_(shader.scratch()) {}
+  explicit Layout(Shader& shader) : shader_(shader), sizes_(shader.scratch()), offsets_(shader.scratch()) {}
 
   // Also for an array whose length was a specialization constant.
   uint32_t ElementCount(Type type) const;
@@ -42,8 +43,15 @@ class Layout {
   void AppendOffsets(const Location& location, Packing packing, llvm::SmallVectorImpl<uint32_t>& offsets);
 
  private:
+  static constexpr uint32_t kUnknown = ~0U;
+
+  // Both tight and in rows.
+  using Sizes = std::array<uint32_t, 2>;
+
   Shader& shader_;
-  ScratchVector<std::array<uint32_t, 2>> sizes_;  // by type, tight and in rows; zero until known
+  ScratchVector<Sizes> sizes_;                          // by type
+  ScratchVector<Sizes> offsets_;                        // by member, once its struct's size is known
+  llvm::SmallDenseMap<uint32_t, uint32_t, 4> extents_;  // by struct
 };
 
 }  // namespace irpass::dxbc::backend

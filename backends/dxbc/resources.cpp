@@ -47,6 +47,8 @@ Resources::Resources(Target& target, Layout& layout, uint32_t render_targets)
   for (const Value global : shader_.Globals()) {
     if (shader_.OpOf(global) == Op::kVariable) Add(global);
   }
+  target.OwnLimit(all_.size(), limits::kDxbcResources, "buffers, images and samplers");
+  if (target.error) return;
   std::ranges::sort(all_, {}, [](const Resource& it) {
     return std::tuple(it.assignment.descriptor, it.variable.index(), it.register_class());
   });
@@ -84,6 +86,9 @@ void Resources::Add(Value variable) {
   const TypeKind kind = shader_.KindOf(resource.type);
   Resource sampler = resource;
   sampler.assignment.target.register_class = kSampler;
+  sampler.is_for_depth =
+      kind == TypeKind::kSampledImage &&
+      shader_.Describe(shader_.Describe(resource.type).element).image.depth == ImageInfo::Depth::kYes;
   if (is_buffer && kind == TypeKind::kStruct) {
     DescribeBuffer(resource, storage);
     all_.push_back(resource);
@@ -135,23 +140,34 @@ void Resources::KeepOriginalRegisters() {
   }
 }
 
-// Storage buffers that share a binding become one view: Direct3D lets memory that is written be bound only once.
-void Resources::IndexVariables() {
-  const auto is_bound_buffer = [&](const Resource& it) {
-    return !target_.FromDxbc() && it.dimension == Dimension::kRawBuffer &&
+// Variables that share a binding share a register, as far as one declaration can serve them all. For storage buffers
+// that is a must: Direct3D lets memory that is written be bound only once.
+bool Resources::CanShare(const Resource& a, const Resource& b) const {
+  const auto is_bound = [&](const Resource& it) {
+    return it.assignment.descriptor == RegisterAssignment::kPushConstants ||
            shader_.Find(it.variable, Decoration::kBinding);
   };
+  return !target_.FromDxbc() && is_bound(a) && is_bound(b) && a.dimension == b.dimension && a.returns == b.returns &&
+         a.is_for_depth == b.is_for_depth &&
+         (a.register_class() == b.register_class() || a.dimension == Dimension::kRawBuffer);
+}
+
+void Resources::IndexVariables() {
   uint32_t kept = 0;
+  uint32_t first_of_binding = 0;
   for (const Resource& resource : all_) {
-    Resource& last = all_[std::max(kept, 1U) - 1];
-    if (kept != 0 && last.assignment.descriptor == resource.assignment.descriptor && last.count == resource.count &&
-        is_bound_buffer(last) && is_bound_buffer(resource)) {
-      if (resource.register_class() == kUav) last.assignment.target.register_class = kUav;
-      last.is_coherent |= resource.is_coherent;
-    } else {
-      all_[kept++] = resource;
-    }
-    by_variable_.try_emplace(resource.variable.index(), kept - 1);
+    if (all_[first_of_binding].assignment.descriptor != resource.assignment.descriptor) first_of_binding = kept;
+    uint32_t index = first_of_binding;
+    while (index < kept && !CanShare(all_[index], resource)) ++index;
+    if (index == kept) all_[kept++] = resource;
+    Resource& common = all_[index];
+    if (resource.register_class() == kUav) common.assignment.target.register_class = kUav;
+    common.is_coherent |= resource.is_coherent;
+    common.count = common.count == 0 || resource.count == 0 ? 0 : std::max(common.count, resource.count);
+    // Reflection describes the largest.
+    if (resource.rows > common.rows) std::tie(common.rows, common.type) = std::tie(resource.rows, resource.type);
+    by_variable_.try_emplace(resource.variable.index(), index);
+    if (resource.register_class() == kSampler) samplers_[resource.variable.index()] = index;
   }
   all_.resize(kept);
 }
@@ -280,6 +296,10 @@ void Resources::CheckLimits() {
       if (&other != &resource && other.is_used && second.register_class == target.register_class &&
           second.space == target.space && starts_inside) {
         target_.Fail("two resources would both be in register " + NameOf(second));
+      }
+      if (&other > &resource && other.is_used && other.assignment.descriptor == resource.assignment.descriptor &&
+          second.register_class == target.register_class && shader_.Find(other.variable, Decoration::kBinding)) {
+        target_.Notice(NameOf(target) + " and " + NameOf(second) + " stand for one binding, as different types");
       }
     }
     RequireFeatures(resource);

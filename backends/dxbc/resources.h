@@ -24,6 +24,7 @@ struct Resource {
   uint32_t stride = 0;  // of a structured buffer
   uint32_t rows = 0;    // of a constant buffer
   bool is_coherent = false;
+  bool is_for_depth = false;  // the sampler of a combined depth image
 
   bool is_used = false;
   bool is_indexed = false;  // its rows, at run time
@@ -56,10 +57,11 @@ class Resources {
 
   std::span<Resource> all() { return all_; }
   Resource& operator[](uint32_t index) { return all_[index]; }
-  // A combined image and sampler has its sampler at the next index. A counter gives its UAV.
+  // A combined image and sampler gives its image, and a counter its UAV.
   uint32_t Find(Value variable) const {
     return by_variable_.count(variable.index()) != 0 ? by_variable_.lookup(variable.index()) : kNone;
   }
+  uint32_t SamplerOf(Value combined) const { return samplers_.lookup(combined.index()); }
   uint32_t host_constants() const { return static_cast<uint32_t>(all_.size()) - 1; }
   // For a constant buffer, the caller adds the row as one more index.
   Place PlaceOf(uint32_t index, Subscript subscript) const;
@@ -75,6 +77,7 @@ class Resources {
   void Add(Value variable);
   void DescribeImage(Resource& resource, Type image);
   void DescribeBuffer(Resource& resource, Storage storage);
+  bool CanShare(const Resource& a, const Resource& b) const;
   void IndexVariables();
   void NoteIgnoredRegisters() const;
   void Assign(uint32_t render_targets);
@@ -86,6 +89,7 @@ class Resources {
   Layout& layout_;
   ScratchVector<Resource> all_;
   llvm::SmallDenseMap<uint32_t, uint32_t, 16> by_variable_;
+  llvm::SmallDenseMap<uint32_t, uint32_t, 16> samplers_;
 };
 
 }  // namespace irpass::dxbc::backend

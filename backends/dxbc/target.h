@@ -2,6 +2,7 @@
 #pragma once
 
 #include <irpass/backends/dxbc.h>
+#include <irpass/ir/limits.h>
 
 #include <algorithm>
 
@@ -17,12 +18,18 @@ struct Target {
     if (!error) error = Error{std::move(message)};
   }
   void Notice(std::string message) const {
-    if (std::ranges::count(output.notices, message) == 0) output.notices.push_back(std::move(message));
+    constexpr size_t kMaxNotices = 64;
+    if (output.notices.size() < kMaxNotices && std::ranges::count(output.notices, message) == 0)
+      output.notices.push_back(std::move(message));
   }
   void Limit(uint64_t amount, uint64_t limit, std::string_view what) {
     if (amount <= limit) return;
     Fail("the shader needs " + std::to_string(amount) + " " + std::string(what) + ", and Direct3D's limit is " +
          std::to_string(limit));
+  }
+  // For irpass's own limits.
+  void OwnLimit(uint64_t amount, uint32_t limit, std::string_view unit) {
+    if (amount > limit && !error) error = limits::Exceeded("as DXBC, the shader needs", limit, unit);
   }
   void NeedModel(ShaderModel model, std::string_view what) {
     if (version.AtLeast(model.major, model.minor)) return;
@@ -37,7 +44,8 @@ struct Target {
   std::optional<Error> error{};
   bool is_invariant = false;  // another shader must get the same bits for some output
 
-  std::array<uint32_t, 3> group_size{};
+  std::array<uint32_t, 3> group_size = {1, 1, 1};
+  bool has_group_size = false;  // from a WorkgroupSize, which overrides the modes
   uint32_t geometry_instances = 1;
   Topology topology{};
   uint32_t max_output_vertices = 0;
@@ -46,6 +54,9 @@ struct Target {
   TessOutput tessellator_output{};
   uint32_t input_vertices = 0;  // of a primitive or a patch
   uint32_t output_control_points = 0;
+  // DXBC input may declare none, which in the IR is one that is not used.
+  bool has_input_points = true;
+  bool has_output_points = true;
 };
 
 }  // namespace irpass::dxbc::backend

@@ -21,7 +21,7 @@ void Compile(Target& target, Shader& shader, Resources& resources, Interface& in
   RemoveDeadLanes(code);
   FoldMoves(code);
   GroupLanes(code, target.version.major < 5);
-  AllocateRegisters(code);
+  if (const Status status = AllocateRegisters(code); !status) return target.Fail(status.error().message);
   SequenceCopies(code);
   TightenBranches(code);
 }
@@ -29,7 +29,8 @@ void Compile(Target& target, Shader& shader, Resources& resources, Interface& in
 void Package(Target& target, Resources& resources, Interface& interface, Layout& layout,
              std::span<const uint32_t> program) {
   Container container;
-  const std::vector<std::byte> definitions = WriteResourceDefinitions(target, resources, layout);
+  std::vector<std::byte> definitions = KeepResourceDefinitions(target, resources);
+  if (definitions.empty()) definitions = WriteResourceDefinitions(target, resources, layout);
   container.Set(kReflectionTag, definitions);
 
   std::array<std::vector<std::byte>, 3> signatures;
@@ -58,7 +59,7 @@ void Package(Target& target, Resources& resources, Interface& interface, Layout&
   for (const DxbcOrigin::Part& part : originals) {
     if (part.data.empty()) {
       target.Notice("the " + part.tag + " part is left out, since it may not fit the new code");
-    } else if (!SignatureKindOf(tag_of(part))) {
+    } else if (!SignatureKindOf(tag_of(part)) && tag_of(part) != kReflectionTag && tag_of(part) != kModel5CodeTag) {
       container.Set(tag_of(part), std::as_bytes(std::span(part.data)));
     }
   }
@@ -74,9 +75,11 @@ void Write(Target& target) {
   Layout layout(shader);
   Interface interface(target);
   Resources resources(target, layout, interface.render_targets());
+  if (target.error) return;
   llvm::SmallVector<Program, 2> programs;
   if (target.Is(ProgramType::kHull)) {
     for (const Phase phase : {Phase::kControlPoint, Phase::kPatchConstant}) {
+      if (phase == Phase::kControlPoint && !target.has_output_points) continue;
       Shader part = shader;
       ExtractPhase(target, part, phase);
       Compile(target, part, resources, interface, programs.emplace_back(Program{phase, Code(shader.scratch())}));

@@ -1,11 +1,13 @@
 // A module: its globals and functions, and then the header that declares what those turned out to need.
 #include <irpass/backends/spirv.h>
+#include <irpass/ir/limits.h>
 #include <irpass/ir/uses.h>
 #include <irpass/passes/expand_direct3d_ops.h>
 #include <irpass/passes/legalize_exits.h>
 #include <irpass/passes/widen_position.h>
 
 #include "function_writer.h"
+#include "local_layouts.h"
 
 #include <algorithm>
 
@@ -154,7 +156,7 @@ class Writer {
   Status Assemble(std::vector<uint32_t>& words) {
     if (const std::optional<std::string>& error = out_.error()) return Error{*error};
     if (const std::optional<std::string>& shortfall = out_.features.shortfall()) return Error{*shortfall};
-    if (out_.bound() > kMaxIdBound) return Error{"the result needs more ids than SPIR-V's limit of 4194303"};
+    if (out_.bound() > limits::kIdBound) return Error{"the result needs more ids than SPIR-V's limit of 4194303"};
     const std::array sections = {&head_,      &out_.imports,     &entries_,     &out_.strings,
                                  &out_.names, &out_.annotations, &out_.globals, &functions_};
     size_t size = kHeaderWords;
@@ -188,7 +190,8 @@ Status WriteSpirv(Shader& shader, const SpirvOptions& options, std::vector<uint3
   }
   WidenPosition(shader);
   ExpandDirect3DOps(shader);
-  LegalizeExits(shader);
+  if (minor_version >= 4) spirv::backend::StripLocalLayouts(shader);
+  if (const Result<bool> legal = LegalizeExits(shader); !legal) return legal.error();
   return spirv::backend::Writer(shader, minor_version).Write(words);
 }
 

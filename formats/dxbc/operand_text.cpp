@@ -1,6 +1,7 @@
 #include "operand_text.h"
 
 #include <irpass/formats/dxbc/spelling.h>
+#include <irpass/ir/float_mode.h>
 
 #include "token_layout.h"
 
@@ -29,6 +30,7 @@ std::string Hexadecimal(Bits bits) {
 // Six decimals, unless the number would not read back from them.
 template <class Float>
 std::string Decimal(Float number) {
+  const DefaultFloatMode mode;
   const std::string exact = ToChars(number, std::chars_format::fixed);
   const size_t point = exact.find('.');
   if (point == std::string::npos || exact.size() - point <= 7) return ToChars(number, std::chars_format::fixed, 6);

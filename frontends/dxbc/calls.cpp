@@ -1,10 +1,10 @@
 // Subroutines and class linkage.
 #include "control_flow.h"
 
+#include <irpass/ir/limits.h>
+
 namespace irpass::dxbc::frontend {
 namespace {
-
-constexpr uint32_t kMaxCallDepth = 32;
 
 // The words of the declarations, after their ids.
 constexpr size_t kFirstBodyWord = 2;
@@ -13,11 +13,11 @@ constexpr size_t kFirstTableWord = 3;
 
 }  // namespace
 
-// It recurses through RunInPlace, at most kMaxCallDepth deep.
+// It recurses through RunInPlace, at most limits::kDxbcCallDepth deep.
 void ControlFlow::Call(uint64_t label) {
   const auto found = t_.survey().subroutines.find(label);
   if (found == t_.survey().subroutines.end()) c_.Fail("the subroutine does not exist");
-  if (call_depth_ == kMaxCallDepth) c_.Fail("calls nest more than 32 deep, or a subroutine calls itself");
+  if (call_depth_ == limits::kDxbcCallDepth) c_.Fail("calls nest more than 32 deep, or a subroutine calls itself");
   if (c_.error) return;
   ++call_depth_;
   RunInPlace(found->second);

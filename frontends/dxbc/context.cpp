@@ -1,5 +1,7 @@
 #include "context.h"
 
+#include <irpass/ir/limits.h>
+
 namespace irpass::dxbc::frontend {
 namespace {
 
@@ -10,6 +12,7 @@ constexpr std::array kStages = {
 
 constexpr int64_t kBaseBudget = 1 << 22;
 constexpr int64_t kBudgetPerWord = 256;
+constexpr int64_t kLargestBudget = int64_t{limits::kInlinedInstructions} * kInstructionWork;
 
 }  // namespace
 
@@ -19,7 +22,7 @@ Context::Context(Shader& target, const DxbcReadOptions& read_options, Version pr
       version(program_version),
       entry(shader.entry_points().emplace_back(EntryPoint{.stage = kStages[Raw(version.type)], .name = "main"})),
       b(shader),
-      budget(kBaseBudget + (kBudgetPerWord * static_cast<int64_t>(words))) {
+      budget(std::min(kBaseBudget + (kBudgetPerWord * static_cast<int64_t>(words)), kLargestBudget)) {
   entry.variables.reserve(32);
   entry.function = b.OpenFunction(kVoid);
 }

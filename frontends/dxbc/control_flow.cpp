@@ -1,12 +1,11 @@
 #include "control_flow.h"
 
+#include <irpass/ir/limits.h>
+
 namespace irpass::dxbc::frontend {
 namespace {
 
 using enum Opcode;
-
-// Direct3D allows 64, in each of 32 nested calls.
-constexpr size_t kMaxNesting = 256;
 
 bool EndsRoutine(const Instruction& instruction) {
   return instruction.opcode == kLabel ||
@@ -182,7 +181,7 @@ void ControlFlow::TranslateTest(const Instruction& instruction) {
 }
 
 void ControlFlow::Open(Value opener) {
-  if (constructs_.size() == kMaxNesting) c_.Fail("branches, loops and calls nest more than 256 deep");
+  if (constructs_.size() == limits::kDxbcInputNesting) c_.Fail("branches, loops and calls nest more than 256 deep");
   constructs_.push_back({c_.shader.OpOf(opener), opener, opener});
   t_.registers.Open(opener);
 }

@@ -8,6 +8,12 @@ using enum ExecutionMode;
 
 constexpr uint32_t kMaxControlPoints = 32;
 
+// For a declaration of one token that says what no execution mode can, so that DXBC output can repeat it.
+void Remember(Context& c, const Instruction& declaration) {
+  const uint32_t token = Raw(declaration.opcode) | (declaration.Mode<uint32_t>() << 11);
+  c.shader.info().dxbc->parts.push_back({"SHEX", {reinterpret_cast<const char*>(&token), sizeof token}});
+}
+
 void DeclareInputPrimitive(Translator& t, Primitive primitive) {
   const auto set = [&](ExecutionMode mode, uint32_t vertices) {
     t.c.SetMode(mode);
@@ -62,15 +68,18 @@ void DeclareTessellation(Translator& t, const Instruction& instruction) {
   switch (instruction.opcode) {
     case Opcode::kDclInputControlPointCount:
       if (count > kMaxControlPoints) c.Fail("a patch has more than 32 control points");
+      if (count == 0) Remember(c, instruction);
       return t.interface.inputs().SetVertexCount(count);
     case Opcode::kDclOutputControlPointCount:
       if (count > kMaxControlPoints) c.Fail("a patch has more than 32 control points");
+      if (count == 0) Remember(c, instruction);
       if (t.Require(ProgramType::kHull, instruction)) t.interface.outputs().SetVertexCount(count);
       return c.SetMode(kOutputVertices, {std::max(count, 1U)});
     case Opcode::kDclTessDomain:
       return SetTessellatorMode(c, instruction, {kIsolines, kTriangles, kQuads});
     case Opcode::kDclTessPartitioning:
       // fxc itself rounds the factors of pow2, and the tessellator treats it as integer.
+      if (instruction.Mode<TessPartitioning>() == TessPartitioning::kPow2) Remember(c, instruction);
       return SetTessellatorMode(c, instruction,
                                 {kSpacingEqual, kSpacingEqual, kSpacingFractionalOdd, kSpacingFractionalEven});
     case Opcode::kDclTessOutputPrimitive:

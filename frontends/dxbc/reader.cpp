@@ -2,6 +2,7 @@
 #include "stages.h"
 
 #include <irpass/formats/dxbc/patch.h>
+#include <irpass/ir/limits.h>
 
 namespace irpass {
 namespace dxbc::frontend {
@@ -22,14 +23,15 @@ Result<Signatures> FindSignatures(const Container& container) {
 }
 
 DxbcOrigin OriginOf(const Container& container, Version version) {
-  constexpr std::array kWrittenAnew = {kModel4CodeTag, kModel5CodeTag, kFeaturesTag, kReflectionTag, kStatisticsTag};
+  constexpr std::array kWrittenAnew = {kModel4CodeTag, kModel5CodeTag, kFeaturesTag, kStatisticsTag};
   DxbcOrigin origin{.major = version.major, .minor = version.minor};
-  origin.parts.reserve(3);
+  origin.parts.reserve(4);
   origin.bindings.reserve(8);
   for (const Part& part : container.parts()) {
     if (std::ranges::count(kWrittenAnew, part.tag) != 0) continue;
     // Any other part may describe the old code. Only its tag is kept, so that the writer can say what it drops.
-    const bool stays_true = SignatureKindOf(part.tag) || part.tag == kRootSignatureTag || part.tag == kPrivateTag;
+    const bool stays_true = SignatureKindOf(part.tag) || part.tag == kRootSignatureTag || part.tag == kReflectionTag ||
+                            part.tag == kPrivateTag;
     origin.parts.push_back(
         {NameOf(part.tag), {reinterpret_cast<const char*>(part.data.data()), stays_true ? part.data.size() : 0}});
   }
@@ -72,6 +74,7 @@ Status ReadDxbc(std::span<const std::byte> bytes, const DxbcReadOptions& options
     return Error{
         "the input is Direct3D 9 bytecode (shader models 1 to 3), and only DXBC (4.0 to 5.1) can be translated"};
   }
+  if (const Status status = limits::CheckInputSize(bytes.size()); !status) return status;
   const Result<dxbc::Container> container = dxbc::Container::Parse(bytes);
   return container ? dxbc::frontend::Read(*container, options, shader) : container.error();
 }

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
+#include <irpass/ir/limits.h>
+
 namespace irpass::spirv::frontend {
-namespace {
-
-constexpr uint32_t kMaxDecorations = 64;
-
-}  // namespace
+namespace {}  // namespace
 
 bool Annotations::Read() {
   Module& m = module_;
@@ -111,7 +109,7 @@ void Annotations::CopyGroup(const Id& group, Id& target, uint32_t member) {
   }
   uint32_t count = 0;
   for (uint32_t at = group.last_note; at != 0 && !module_.failed(); at = notes_[at].previous) {
-    if (++count > kMaxDecorations) return module_.Fail("the group has more than 64 decorations");
+    if (++count > limits::kDecorations) return module_.Fail("the group has more than 64 decorations");
     Note note = notes_[at];
     note.member = member;
     if (!note.is_name) Add(target, note);
@@ -154,7 +152,7 @@ Annotations::Found Annotations::Take(const Id& id, std::span<Member> members) {
     AttributeList& list = note.member == kNoMember ? found.attributes : members[note.member].attributes;
     // Groups may overlap, but a decoration must not be written twice.
     if (std::ranges::count(module_.shader().View(list), attribute) != 0) continue;
-    if (list.size == kMaxDecorations) {
+    if (list.size == limits::kDecorations) {
       module_.Fail("it has more than 64 decorations");
       break;
     }

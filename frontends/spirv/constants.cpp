@@ -33,7 +33,6 @@ void OverrideLocalSize(Module& m, Value size) {
 }
 
 void ReadComposite(Module& m, Annotations& annotations, Type declared) {
-  constexpr uint32_t kMaxReplicated = 65535;
   Shader& shader = m.shader();
   if (shader.KindOf(declared) == TypeKind::kArray && shader.Describe(declared).length) {
     return ReadForeignInstruction(m, annotations, Traits::kPure);
@@ -44,7 +43,8 @@ void ReadComposite(Module& m, Annotations& annotations, Type declared) {
   m.AppendValues(3, elements);
   if (m.opcode() == Opcode::kConstantCompositeReplicateEXT ||
       m.opcode() == Opcode::kSpecConstantCompositeReplicateEXT) {
-    if (shader.ElementCount(type) - 1 >= kMaxReplicated) return ReadForeignInstruction(m, annotations, Traits::kPure);
+    if (shader.ElementCount(type) - 1 >= m.spare_elements) return ReadForeignInstruction(m, annotations, Traits::kPure);
+    m.spare_elements -= shader.ElementCount(type);
     elements.assign(shader.ElementCount(type), m.ValueAt(3));
   }
 

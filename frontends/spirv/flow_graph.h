@@ -15,9 +15,10 @@ using BlockIndex = uint32_t;
 struct Block {
   // From the words.
   uint32_t label_id = 0;
-  uint32_t first = 0;     // the offset after the label
-  uint32_t phis_end = 0;  // the offset after the last phi, or `first`
-  uint32_t body_end = 0;  // the offset of the merge instruction or else the terminator
+  uint32_t first = 0;          // the offset after the label
+  uint32_t phis_end = 0;       // the offset after the last phi, or `first`
+  uint32_t latest_parent = 0;  // the word of its phis that named the last branch to it
+  uint32_t body_end = 0;       // the offset of the merge instruction or else the terminator
   uint32_t terminator = 0;
   Hints hints = Hints::kNone;
   BlockIndex merge = 0;  // cleared if an outer header has the same

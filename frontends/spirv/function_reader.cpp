@@ -4,6 +4,22 @@
 
 namespace irpass::spirv::frontend {
 
+namespace {
+
+// The word of the current phi that names a block, or its size if none does. The search spreads out from `near`.
+uint32_t FindParent(Module& m, uint32_t parent, uint32_t near) {
+  constexpr uint32_t kFirst = 4;
+  if (near < kFirst || near >= m.size()) near = kFirst;
+  for (uint32_t distance = 0; distance < m.size(); distance += 2) {
+    for (const uint32_t at : {near + distance, near - distance}) {
+      if (at >= kFirst && at < m.size() && m.Word(at) == parent) return at;
+    }
+  }
+  return m.size();
+}
+
+}  // namespace
+
 FunctionReader::FunctionReader(Module& module, Annotations& annotations, InstructionReader& instructions)
     : m_(module),
       shader_(module.shader()),
@@ -263,13 +279,10 @@ void FunctionReader::ForEachPhi(const Block& block, Visit visit) {
 void FunctionReader::ReadPhiArguments(BlockIndex from, BlockIndex to) {
   arguments_.clear();
   const uint32_t parent = graph_[from].label_id;
-  // The phis of one block nearly always list their parents in the same order.
-  uint32_t at = 4;
+  // The phis of one block nearly always list their parents in one order, which is that of the code or its reverse.
+  uint32_t& at = graph_[to].latest_parent;
   ForEachPhi(graph_[to], [&] {
-    if (at >= m_.size() || m_.Word(at) != parent) {
-      at = 4;
-      while (at < m_.size() && m_.Word(at) != parent) at += 2;
-    }
+    at = FindParent(m_, parent, at);
     if (at >= m_.size()) return m_.Fail("it has no value for the branch from %" + std::to_string(parent));
     arguments_.push_back(m_.ValueAt(at - 1));
     if (shader_.TypeOf(arguments_.back()) != m_.TypeAt(1).Signless())

@@ -138,6 +138,7 @@ class Module {
   Value glsl_set;
   bool has_foreign_types = false;
   bool has_int64 = false;
+  uint32_t spare_elements = 65'000;  // for spelling out replicated constants; the rest stay as they are
 
  private:
   bool RefuseLength();

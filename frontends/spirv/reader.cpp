@@ -1,5 +1,6 @@
 // A module, section by section.
 #include <irpass/frontends/spirv.h>
+#include <irpass/ir/limits.h>
 #include <irpass/ir/uses.h>
 #include <irpass/ir/validate.h>
 
@@ -282,10 +283,9 @@ bool IsSpirv(std::span<const std::byte> bytes) {
 }
 
 Status ReadSpirv(std::span<const std::byte> bytes, Shader& shader) {
-  constexpr size_t kMaxBytes = size_t{1} << 30;
   shader.Clear();
   if (!IsSpirv(bytes)) return Error{"word 0: this is not SPIR-V: the magic number is wrong"};
-  if (bytes.size() > kMaxBytes) return Error{"word 0: the module is larger than the limit of 1 GiB"};
+  if (const Status status = limits::CheckInputSize(bytes.size()); !status) return status;
   const size_t word_count = bytes.size() / 4;
   const bool has_stray_bytes =
       std::ranges::any_of(bytes.subspan(word_count * 4), [](std::byte b) { return b != std::byte{0}; });
@@ -305,9 +305,11 @@ Status ReadSpirv(std::span<const std::byte> bytes, Shader& shader) {
     return Error{"word 1: SPIR-V " + std::to_string(major) + "." + std::to_string(minor) +
                  " is not supported; 1.0 to 1.6 are"};
   }
-  if (words[3] > spirv::kMaxIdBound) return Error{"word 3: the id bound is above SPIR-V's limit of 4194303"};
+  if (words[3] > limits::kIdBound) return Error{"word 3: the id bound is above SPIR-V's limit of 4194303"};
   shader.info().spirv_minor_version = minor;
-  return spirv::frontend::Reader(shader, std::span(words).first(spirv::frontend::UnpaddedSize(words)), words[3]).Read();
+  const std::span<const uint32_t> unpadded = std::span(words).first(spirv::frontend::UnpaddedSize(words));
+  const Status status = spirv::frontend::Reader(shader, unpadded, words[3]).Read();
+  return status ? limits::CheckTypeSizes(shader) : status;
 }
 
 }  // namespace irpass

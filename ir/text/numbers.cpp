@@ -1,10 +1,10 @@
 #include "text/numbers.h"
 
+#include <irpass/ir/float_mode.h>
 #include <irpass/ir/soft_float.h>
 
 #include <array>
 #include <bit>
-#include <cfenv>
 #include <charconv>
 
 #include "concat.h"
@@ -15,21 +15,6 @@ namespace {
 
 // Followed by the fraction's bits, for any NaN but the usual quiet one.
 constexpr std::string_view kNanWithPayload = "nan.";
-
-// The standard conversions use the FPU, and emulators change its rounding and have it flush denormals.
-class DefaultFloatMode {
- public:
-  DefaultFloatMode() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~DefaultFloatMode() { std::fesetenv(&saved_); }
-  DefaultFloatMode(const DefaultFloatMode&) = delete;
-  DefaultFloatMode& operator=(const DefaultFloatMode&) = delete;
-
- private:
-  std::fenv_t saved_{};
-};
 
 template <class... Arguments>
 std::string ToChars(Arguments... arguments) {

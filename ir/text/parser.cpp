@@ -1,4 +1,5 @@
 // Reads a whole text: its header, declarations, entry points and functions.
+#include <irpass/ir/limits.h>
 #include <irpass/ir/text.h>
 #include <irpass/ir/validate.h>
 
@@ -216,7 +217,9 @@ class Parser {
 
 Status Parse(std::string_view text, Shader& shader) {
   shader.Clear();
-  Status status = text::Parser(text, shader).Run();
+  Status status = limits::CheckInputSize(text.size());
+  if (status) status = text::Parser(text, shader).Run();
+  if (status) status = limits::CheckTypeSizes(shader);
   if (!status) shader.Clear();
   return status;
 }

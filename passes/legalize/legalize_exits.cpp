@@ -4,6 +4,7 @@
 //   block { loop { if c { jump block's end } ... } ... }
 //   block { flag = loop { if c { break true } ... }  if flag { jump block's end } ... }
 #include <irpass/ir/control_flow.h>
+#include <irpass/ir/limits.h>
 #include <irpass/passes/builtin.h>
 #include <irpass/passes/legalize_exits.h>
 
@@ -119,10 +120,11 @@ class ExitRelay {
       : shader_(shader),
         is_strict_(rules == ExitRules::kInnermostOnly),
         depths_(shader),
+        relayed_by_(shader, 0),
         frames_(shader.scratch()),
         jumps_(1, Jump{}, shader.scratch()) {}
 
-  bool Run() {
+  Result<bool> Run() {
     for (const Value value : shader_.Code()) {
       const Op op = shader_.OpOf(value);
       if (Has(TraitsOf(op), Traits::kOpens)) {
@@ -130,7 +132,9 @@ class ExitRelay {
       } else if (op == Op::kJump) {
         Route(value);
       } else if (op == Op::kEnd) {
-        if (frames_.back().has_relayed_jump) Relay(value, frames_.back().last_jump);
+        if (frames_.back().has_relayed_jump && !Relay(value, frames_.back().last_jump))
+          return limits::Exceeded("exits from several constructs would add", limits::kJumpOperands,
+                                  "operands to jumps");
         frames_.pop_back();
       }
     }
@@ -180,12 +184,20 @@ class ExitRelay {
   }
 
   // The end gains a flag and a set of parameters for each label beyond it, and every jump passes them all.
-  void Relay(Value end, uint32_t last_jump) {
+  bool Relay(Value end, uint32_t last_jump) {
+    // The instructions that test a flag take as much memory as this many operands.
+    constexpr uint64_t kOperandsPerTest = 8;
     llvm::SmallVector<Value, 4> labels = {end};
-    for (uint32_t at = last_jump; at != 0; at = jumps_[at].previous) {
+    uint64_t jump_count = 0;
+    for (uint32_t at = last_jump; at != 0; at = jumps_[at].previous, ++jump_count) {
       const Value label = shader_.Target(jumps_[at].value);
-      if (std::ranges::count(labels, label) == 0) labels.push_back(label);
+      if (label != end && std::exchange(relayed_by_[label], end) != end) labels.push_back(label);
     }
+    for (const Value label : labels) {
+      for (Value at = label; at == label || shader_.OpOf(at) == Op::kParam; at = shader_.Next(at))
+        operands_ += jump_count + kOperandsPerTest;
+    }
+    if (operands_ > limits::kJumpOperands) return false;
     for (uint32_t at = last_jump; at != 0; at = jumps_[at].previous) Redirect(jumps_[at].value, labels);
 
     Builder b(shader_, FirstAfter(shader_, end));
@@ -198,7 +210,7 @@ class ExitRelay {
       }
       b.If(flag, [&] { b.Jump(label, arguments); });
     }
-    changed_ = true;
+    return changed_ = true;
   }
 
   void Redirect(Value jump, Values labels) {
@@ -219,18 +231,22 @@ class ExitRelay {
   Shader& shader_;
   bool is_strict_;
   ValueMap<uint32_t> depths_;
+  ValueMap<Value> relayed_by_;  // for a label, the latest end that passed jumps on to it
   ScratchVector<Frame> frames_;
   ScratchVector<Jump> jumps_;
+  uint64_t operands_ = 0;
   bool changed_ = false;
 };
 
 }  // namespace
 
-bool LegalizeExits(Shader& shader, ExitRules rules) {
+Result<bool> LegalizeExits(Shader& shader, ExitRules rules) {
   if (!shader.MayContain(Op::kJump)) return false;
   ArmWrapper wrapper(shader);
   const bool wrapped = wrapper.Run();
-  return (wrapper.saw_far_jump() && ExitRelay(shader, rules).Run()) || wrapped;
+  if (!wrapper.saw_far_jump()) return wrapped;
+  const Result<bool> relayed = ExitRelay(shader, rules).Run();
+  return relayed && wrapped ? true : relayed;
 }
 
 constexpr Pass passes::kLegalizeExits{

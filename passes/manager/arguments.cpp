@@ -2,6 +2,8 @@
 
 #include "manager/suggest.h"
 
+#include <irpass/ir/float_mode.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -96,6 +98,7 @@ Status ParseValue(std::string_view key, std::string_view value, PassArgument& ar
                                                                                   : needs("a whole number" + more);
   }
   if (parameter.type == ParameterType::kFloat) {
+    const DefaultFloatMode mode;
     const bool good = ParseLanes(value, std::span(argument.reals).first(parameter.lanes)) &&
                       std::ranges::all_of(argument.reals, [](double real) { return std::isfinite(real); });
     return good ? Status() : needs("a finite number" + more);

@@ -1,13 +1,11 @@
 // A call becomes a block that holds a copy of the function, in which each return breaks out of the block.
 #include <irpass/ir/clone.h>
 #include <irpass/ir/control_flow.h>
+#include <irpass/ir/limits.h>
 #include <irpass/passes/builtin.h>
 
 namespace irpass {
 namespace {
-
-// Functions that each call the next twice would otherwise fill the memory.
-constexpr uint32_t kMaxGrowth = 4'000'000;
 
 // Returns the instruction that precedes the inlined code.
 Value InlineCall(Shader& shader, Cloner& cloner, Value call) {
@@ -58,14 +56,14 @@ PassResult Inline(PassContext& context) {
   ValueMap<uint8_t> is_root(shader);
   FindRoots(shader, is_root);
   Cloner cloner(shader);
-  const uint32_t limit = shader.value_count() + kMaxGrowth;
   bool changed = false;
 
   for (Value function = shader.FirstFunction(); function; function = shader.NextFunction(function)) {
     if (is_root.Get(function) == 0) continue;
     for (Value value = function; value != shader.EndOf(function); value = shader.Next(value)) {
       if (shader.OpOf(value) != Op::kCall) continue;
-      if (shader.value_count() > limit) return Error{"it would add more than the limit of 4,000,000 instructions"};
+      if (cloner.copied() > limits::kInlinedInstructions)
+        return limits::Exceeded("it would add", limits::kInlinedInstructions, "instructions");
       value = InlineCall(shader, cloner, value);
       changed = true;
     }

@@ -24,13 +24,18 @@ class Promoter {
         looping_(shader.scratch()),
         dead_(shader.scratch()) {}
 
-  void Run() {
+  // False if it would pass the limit.
+  bool Run() {
     for (const Value global : shader_.Globals()) {
       if (const uint32_t variable = survey_.VariableOf(global)) Declare(variable);
     }
-    for (const Value value : shader_.Code()) Visit(value);
+    for (const Value value : shader_.Code()) {
+      Visit(value);
+      if (IsSpent()) return false;
+    }
     for (const Value pointer : dead_) shader_.Remove(pointer);
     shader_.ForgetRemovedVariables();
+    return true;
   }
 
  private:
@@ -67,6 +72,8 @@ class Promoter {
     uint32_t last_fallthrough = 0;
     Slice<uint32_t> looping{};  // the variables that are a loop's parameters
   };
+
+  bool IsSpent() const { return std::max(operands_, uint64_t{carried_.size()}) > limits::kJumpOperands; }
 
   void Visit(Value value) {
     switch (shader_.OpOf(value)) {
@@ -167,9 +174,8 @@ class Promoter {
                        .looping = {static_cast<uint32_t>(looping_.size()), 0}});
     if (shader_.OpOf(opener) != Op::kLoop) return;
     Value last = opener;
-    for (const uint32_t variable : survey_.StoredIn(++loop_count_)) {
-      if (!IsLive(variable, frames_.back(), position) || std::exchange(states_[variable].seen_at, position) == position)
-        continue;
+    for (const uint32_t variable : survey_.CarriedBy(++loop_count_)) {
+      ++operands_;
       Set(variable, last = AddParam(last, variable, true));
       looping_.push_back(variable);
       ++frames_.back().looping.size;
@@ -183,6 +189,7 @@ class Promoter {
       for (const uint32_t variable : std::span(looping_).subspan(frame.looping.offset, frame.looping.size)) {
         shader_.AppendOperand(jump, states_[variable].current);
       }
+      operands_ += frame.looping.size;
       return;
     }
     const auto first = static_cast<uint32_t>(carried_.size());
@@ -190,6 +197,8 @@ class Promoter {
       if (IsLive(saved.variable, frame, survey_.PositionOf(label)))
         carried_.push_back({saved.variable, states_[saved.variable].current});
     }
+    // Looking is far cheaper than adding an operand, but not free.
+    operands_ += (trail_.size() - frame.trail_size) / 32;
     uint32_t& last = shader_.OpOf(label) == Op::kEnd ? frame.last_break : frame.last_fallthrough;
     exits_.push_back({jump, {first, static_cast<uint32_t>(carried_.size()) - first}, last});
     last = static_cast<uint32_t>(exits_.size()) - 1;
@@ -224,7 +233,8 @@ class Promoter {
     }
     if (joined.empty()) return;
 
-    for (uint32_t exit = last_exit; exit != 0; exit = exits_[exit].previous) {
+    for (uint32_t exit = last_exit; exit != 0 && !IsSpent(); exit = exits_[exit].previous) {
+      operands_ += joined.size();
       const Value jump = exits_[exit].jump;
       const uint32_t first = shader_.OperandCount(jump);
       for (const uint32_t variable : joined) shader_.AppendOperand(jump, states_[variable].current);
@@ -247,6 +257,7 @@ class Promoter {
   ScratchVector<uint32_t> looping_;
   ScratchVector<Value> dead_;  // pointers, which are removed last since accesses look through them
   uint32_t loop_count_ = 0;
+  uint64_t operands_ = 0;
 };
 
 bool HasLocalPointerType(const Shader& shader) {
@@ -262,8 +273,8 @@ PassResult PromoteVariables(PassContext& context) {
   if (!HasLocalPointerType(context.shader())) return false;
   const VariableSurvey survey(context.shader());
   if (!survey.any_promotable()) return false;
-  Promoter(context.shader(), survey).Run();
-  return true;
+  if (!survey.is_too_large() && Promoter(context.shader(), survey).Run()) return true;
+  return limits::Exceeded("variables would add", limits::kJumpOperands, "operands to jumps");
 }
 
 constexpr std::array kPrerequisites = {&passes::kSplitVariables};

@@ -65,7 +65,7 @@ class Splitter {
   }
 
   Value ElementVariable(Value variable, uint32_t index) {
-    Value& element = elements_[(uint64_t{variable.index()} << 32) | index];
+    Value& element = elements_[{variable.index(), index}];
     if (element) return element;
     const Type whole = shader_.PointeeOf(variable);
     const Value initial =
@@ -106,7 +106,7 @@ class Splitter {
   Shader& shader_;
   ValueMap<Verdict> verdicts_;
   ScratchVector<Value> candidates_;
-  llvm::DenseMap<uint64_t, Value> elements_;
+  llvm::DenseMap<std::pair<uint32_t, uint32_t>, Value> elements_;
 };
 
 // Far cheaper than looking for the variables.

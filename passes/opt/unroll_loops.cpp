@@ -3,6 +3,7 @@
 #include <irpass/ir/clone.h>
 #include <irpass/ir/control_flow.h>
 #include <irpass/ir/fold.h>
+#include <irpass/ir/limits.h>
 #include <irpass/passes/builtin.h>
 
 #include <llvm/ADT/SmallVector.h>
@@ -10,10 +11,9 @@
 namespace irpass {
 namespace {
 
-// Instructions in all copies of one loop, and that unrolling may add to one shader.
+// Instructions in all copies of one loop.
 constexpr uint32_t kSmall = 64;
 constexpr uint32_t kLargestHinted = 2048;
-constexpr uint32_t kMaxGrowth = 500'000;
 
 // Runs a loop on its constant parameters, as far as one test depends on them.
 class RoundCounter {
@@ -95,6 +95,9 @@ class Unroller {
       if (op == Op::kJump) jumps_.Add(value);
       if (op == Op::kLoop) starts_.push_back(Position());
       if (!shader_.Is(value, Traits::kPinned | Traits::kTerminator)) ++visited_;
+      // Long tables count too.
+      visited_ +=
+          static_cast<uint32_t>(op == Op::kCase ? shader_.CaseValues(value).size() : shader_.OperandCount(value)) / 32;
       if (op != Op::kEnd || shader_.OpOf(shader_.OpenerOf(value)) != Op::kLoop) continue;
       changed |= TryUnroll(shader_.OpenerOf(value), Position() - starts_.back());
       starts_.pop_back();
@@ -104,13 +107,14 @@ class Unroller {
 
  private:
   uint32_t Growth() const { return shader_.value_count() - first_new_value_; }
+  bool IsSpent() const { return cloner_ && cloner_->copied() > limits::kUnrolledInstructions; }
   uint32_t Position() const { return visited_ + Growth(); }
 
   bool TryUnroll(Value loop, uint32_t size) {
     constexpr int kMaxTests = 4;
     const auto hints = shader_.ImmediateOf<Hints>(loop);
     const Value repeat = TerminatorOf(shader_, loop);
-    if (Has(hints, Hints::kNever) || jumps_.Only(loop) != repeat || Growth() > kMaxGrowth) return false;
+    if (Has(hints, Hints::kNever) || jumps_.Only(loop) != repeat || IsSpent()) return false;
     const uint32_t limit = (Has(hints, Hints::kAlways) ? kLargestHinted : kSmall) / std::max(size, 1U);
 
     RoundCounter counter(shader_, folder_, loop);

@@ -23,6 +23,7 @@ VariableSurvey::VariableSurvey(Shader& shader)
       variables_(1, Variable{.escapes = true}, shader.scratch()),
       loops_(1, Loop{}, shader.scratch()),
       stores_(shader.scratch()),
+      carried_(shader.scratch()),
       open_arms_(1, 0, shader.scratch()),
       arm_is_open_(1, 1, shader.scratch()) {
   for (const Shader::InstructionRange& range : {shader.Globals(), shader.Code()}) {
@@ -45,6 +46,7 @@ VariableSurvey::VariableSurvey(Shader& shader)
     }
   }
   FindLiveRanges();
+  FindCarriedVariables();
 }
 
 void VariableSurvey::Declare(Value variable) {
@@ -74,7 +76,14 @@ void VariableSurvey::NoteMarker(Value marker) {
   }
   const auto store_count = static_cast<uint32_t>(stores_.size());
   if (op == Op::kLoop) {
-    loops_.push_back({.start = position_, .parent = loop_, .stores = {store_count, 0}});
+    const Loop& parent = loops_[loop_];
+    const Loop& skipped = loops_[parent.skip];
+    const bool joins_skips = parent.depth - skipped.depth == skipped.depth - loops_[skipped.skip].depth;
+    loops_.push_back({.start = position_,
+                      .parent = loop_,
+                      .depth = parent.depth + 1,
+                      .skip = joins_skips ? skipped.skip : loop_,
+                      .stores = {store_count, 0}});
     loop_ = static_cast<uint32_t>(loops_.size()) - 1;
   } else if (op == Op::kEnd && shader_.OpOf(shader_.OpenerOf(marker)) == Op::kLoop) {
     Loop& loop = loops_[loop_];
@@ -128,10 +137,44 @@ void VariableSurvey::NoteUse(Value user, uint32_t operand, uint32_t number) {
 void VariableSurvey::FindLiveRanges() {
   for (Variable& variable : variables_) {
     any_promotable_ |= !variable.escapes;
-    for (uint32_t loop = variable.last_load_loop; loop != 0 && loops_[loop].start > variable.live_from;
-         loop = loops_[loop].parent) {
+    const auto is_entered_live = [&](uint32_t loop) { return loops_[loop].start > variable.live_from; };
+    for (uint32_t loop = variable.last_load_loop; is_entered_live(loop);) {
       variable.live_until = loops_[loop].end;
+      loop = is_entered_live(loops_[loop].skip) ? loops_[loop].skip : loops_[loop].parent;
     }
+  }
+}
+
+// What is live into a loop is live into those inside it, so their short lists can stand for all of their stores.
+void VariableSurvey::FindCarriedVariables() {
+  if (loops_.size() == 1) return;
+  struct Done {
+    Slice<uint32_t> stores;
+    uint32_t loop;
+  };
+  ScratchVector<Done> done(shader_.scratch());
+  ScratchVector<uint32_t> listed_by(variables_.size(), shader_.scratch());
+  for (auto index = static_cast<uint32_t>(loops_.size()) - 1; index > 0 && !is_too_large(); --index) {
+    Loop& loop = loops_[index];
+    const auto list = [&](const ScratchVector<uint32_t>& source, uint32_t first, uint32_t stop) {
+      for (; first < stop; ++first) {
+        const uint32_t number = source[first];
+        const Variable& variable = variables_[number];
+        const bool is_live = !variable.escapes && variable.live_from < loop.start && variable.live_until > loop.start;
+        if (is_live && std::exchange(listed_by[number], index) != index) carried_.push_back(number);
+      }
+    };
+    const auto offset = static_cast<uint32_t>(carried_.size());
+    uint32_t next = loop.stores.offset;
+    for (; !done.empty() && loops_[done.back().loop].parent == index; done.pop_back()) {
+      const Slice<uint32_t> inner = loops_[done.back().loop].stores;
+      list(stores_, next, done.back().stores.offset);
+      list(carried_, inner.offset, inner.offset + inner.size);
+      next = done.back().stores.offset + done.back().stores.size;
+    }
+    list(stores_, next, loop.stores.offset + loop.stores.size);
+    done.push_back({loop.stores, index});
+    loop.stores = {offset, static_cast<uint32_t>(carried_.size()) - offset};
   }
 }
 

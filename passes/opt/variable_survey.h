@@ -1,7 +1,7 @@
 // Which variables can become SSA values, and over what part of the code each is live.
 #pragma once
 
-#include <irpass/ir/shader.h>
+#include <irpass/ir/limits.h>
 
 namespace irpass {
 
@@ -25,7 +25,9 @@ class VariableSurvey {
     uint32_t start = 0;
     uint32_t end = 0;
     uint32_t parent = 0;
-    Slice<uint32_t> stores{};
+    uint32_t depth = 0;
+    uint32_t skip = 0;         // an ancestor, chosen so that any other is a logarithmic number of steps away
+    Slice<uint32_t> stores{};  // in stores_ at first, and in carried_ in the end
   };
 
   explicit VariableSurvey(Shader& shader);
@@ -39,10 +41,12 @@ class VariableSurvey {
     return variables_[index].escapes ? 0 : index;
   }
   uint32_t PositionOf(Value marker) const { return numbers_.Get(marker); }
-  // The variables that the code's nth loop stores to, from one, with repeats.
-  std::span<const uint32_t> StoredIn(uint32_t loop) const {
-    return {stores_.data() + loops_[loop].stores.offset, loops_[loop].stores.size};
+  // The variables that the code's nth loop stores to, from one, and that are live into it.
+  std::span<const uint32_t> CarriedBy(uint32_t loop) const {
+    return std::span(carried_).subspan(loops_[loop].stores.offset, loops_[loop].stores.size);
   }
+  // Whether those lists were too long to finish.
+  bool is_too_large() const { return carried_.size() > limits::kJumpOperands / 2; }
 
  private:
   void Declare(Value variable);
@@ -50,12 +54,14 @@ class VariableSurvey {
   void NoteUse(Value user, uint32_t operand, uint32_t number);
   bool IsTraceable(Value access) const;
   void FindLiveRanges();
+  void FindCarriedVariables();
 
   Shader& shader_;
   ValueMap<uint32_t> numbers_;  // a pointer's variable, or a marker's position
   ScratchVector<Variable> variables_;
   ScratchVector<Loop> loops_;
   ScratchVector<uint32_t> stores_;
+  ScratchVector<uint32_t> carried_;
   ScratchVector<uint32_t> open_arms_;
   ScratchVector<uint8_t> arm_is_open_;
   uint32_t position_ = 0;

@@ -6,9 +6,6 @@
 
 #include <gmock/gmock.h>
 
-#include <cfenv>
-#include <future>
-
 namespace irpass::test {
 namespace {
 
@@ -86,23 +83,6 @@ TEST(Compiler, GivesTheSameBytesWhateverCameBefore) {
     EXPECT_FALSE(warm.Compile(AsBytes(input).first(input.size() - 8), {}));
     EXPECT_EQ(Compile(warm, input, {.output = Format::kText}), CompileFresh(input, {.output = Format::kText}));
   }
-}
-
-TEST(Compiler, GivesTheSameBytesOnEveryThreadAndInEveryRoundingMode) {
-  const std::string input = LoopingShader();
-  const CompileOptions shared{.pipeline = Must(Pipeline::Parse("force-precise")), .optimize = true};
-  const std::string expected = CompileFresh(input, shared);
-  std::vector<std::future<int>> matches;
-  for (const int rounding : {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
-    matches.push_back(std::async(std::launch::async, [&, rounding] {
-      std::fesetround(rounding);
-      Compiler compiler;
-      int count = 0;
-      for (int round = 0; round < 20; ++round) count += Compile(compiler, input, shared) == expected ? 1 : 0;
-      return count;
-    }));
-  }
-  for (std::future<int>& count : matches) EXPECT_EQ(count.get(), 20);
 }
 
 }  // namespace

@@ -104,6 +104,7 @@ TEST_F(Patching, LeavesTheFileAloneAfterAMistake) {
   EXPECT_THAT(error(2, "--remove-part=LONGER"), HasSubstr("four characters"));
   EXPECT_THAT(error(2, "--set-part=PRIV"), HasSubstr("TAG=FILE"));
   EXPECT_THAT(error(2, "--declare-min-precision=if-lined"), HasSubstr("if-linked"));
+  EXPECT_THAT(error(2, "--declare-min-precision="), HasSubstr("has no value"));
   EXPECT_THAT(error(1, "--set-part=PRIV=missing"), HasSubstr("missing: cannot read"));
   EXPECT_THAT(Fail(2, {"patch", "-", "-o", "in", "--set-part=PRIV=-"}), HasSubstr("standard input"));
   EXPECT_THAT(Fail(2, {"patch", "in"}), HasSubstr("--output"));

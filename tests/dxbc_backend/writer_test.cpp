@@ -136,6 +136,99 @@ TEST(DxbcWriter, MakesOneViewOfBuffersThatShareABinding) {
   EXPECT_THAT(Assembly(input, Placing({"0:0=u3"})), HasSubstr("l(8), u3.xxxx"));
 }
 
+TEST(DxbcWriter, SharesTheRegistersOfOneBinding) {
+  const Written written = Write(Glsl("frag", R"(
+    layout(binding = 0) uniform Short { vec4 first; };
+    layout(binding = 0) uniform Long { vec4 rows[3]; };
+    layout(binding = 1) uniform sampler2D a;
+    layout(binding = 1) uniform sampler2D b;
+    layout(binding = 1) uniform samplerCube cube;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = texture(a, first.xy) + texture(b, rows[2].xy) + texture(cube, rows[1].xyz); })"));
+  EXPECT_THAT(written.assembly, AllOf(HasSubstr("cb0[0].xyxy, t0.xyzw, s0"), HasSubstr("cb0[2].xyxy, t0.xyzw, s0"),
+                                      HasSubstr("t1.xyzw, s0"), Not(testing::ContainsRegex("cb1|t2|s1"))));
+  EXPECT_THAT(written.notices, ElementsAre(HasSubstr("t0 and t1 stand for one binding")));
+}
+
+TEST(DxbcWriter, KeepsTheReflectionOfDxbc) {
+  const Written first = Write(WithResources());
+  EXPECT_EQ(Write(first.container).PartOf("RDEF"), first.PartOf("RDEF"));
+  // The pixel shader's t1 is at binding 39.
+  EXPECT_EQ(Write(first.container, Placing({"0:39=t7"})).PartOf("RDEF"),
+            Write(WithResources(), Placing({"1:0=t7"})).PartOf("RDEF"));
+  EXPECT_THAT(Write(first.container, Model(5, 1)).notices, ElementsAre(HasSubstr("original reflection")));
+}
+
+TEST(DxbcWriter, KeepsTessellatorSettingsThatVulkanLacks) {
+  EXPECT_THAT(Assembly(AssembleDxbc(R"(hs_5_0
+    hs_decls
+    dcl_input_control_point_count 1
+    dcl_output_control_point_count 0
+    dcl_tessellator_domain domain_isoline
+    dcl_tessellator_partitioning partitioning_pow2
+    dcl_tessellator_output_primitive output_line
+    hs_fork_phase
+    dcl_output_siv o0.x, finalLineDensityTessFactor
+    dcl_output_siv o1.x, finalLineDetailTessFactor
+    mov o0.x, l(1.0)
+    mov o1.x, l(2.0)
+    ret)")),
+              AllOf(HasSubstr("partitioning_pow2"), HasSubstr("dcl_output_control_point_count 0"),
+                    Not(HasSubstr("hs_control_point_phase"))));
+}
+
+TEST(DxbcWriter, ResetsPrivateVariablesForEachInvocation) {
+  const std::string assembly = Assembly(R"(%id = var input i32 @builtin(primitive_id)
+%out = var output f32 @location(0) @patch
+%sums = var private array<f32, 2> = (5.0, 6.0)
+entry tessellation_control output_vertices(3) function {
+  %index = load i32 %id
+  %at = access ptr<private, f32> %sums, %index
+  %old = load f32 %at
+  %new = fadd f32 %old, 1.0
+  store %at, %new
+  %first = access ptr<private, f32> %sums, 0
+  %sum = load f32 %first
+  store %out, %sum
+})");
+  const std::vector<std::string> between_resets = absl::StrSplit(assembly, "l(6.0");
+  EXPECT_EQ(between_resets.size(), 4) << assembly;
+}
+
+TEST(DxbcWriter, RefusesSizesSpecializedToNothing) {
+  const std::string input = Glsl("comp", R"(
+    layout(local_size_x_id = 0) in;
+    layout(constant_id = 1) const int kCount = 5;
+    shared int s[kCount];
+    void main() { s[0] = 1; })");
+  EXPECT_THAT(Refusal(input, {.specialization = {{0, 0}}}), HasSubstr("at least 1 thread"));
+  EXPECT_THAT(Refusal(input, {.specialization = {{1, 0}}}), HasSubstr("array the length 0"));
+  EXPECT_THAT(Refusal(input, {.specialization = {{1, -2}}}), HasSubstr("array the length -2"));
+}
+
+TEST(DxbcWriter, NoticesABarrierThatNotAllThreadsReach) {
+  const auto notices = [](const char* body) {
+    return Write(Glsl("comp", absl::StrCat("layout(local_size_x = 8) in; layout(binding = 0) buffer B { uint n; };",
+                                           "void main() {", body, "barrier(); }")))
+        .notices;
+  };
+  EXPECT_THAT(notices("if (gl_GlobalInvocationID.x >= n) return;"), ElementsAre(HasSubstr("barrier")));
+  EXPECT_THAT(notices("if (gl_WorkGroupID.x >= n) return;"), IsEmpty());
+  EXPECT_THAT(notices("if (gl_GlobalInvocationID.x == 0) n = 1;"), IsEmpty());
+}
+
+TEST(DxbcWriter, FindsHelpersAndSamplePositions) {
+  const auto with_body = [](const char* body) {
+    return Assembly(Glsl("frag", absl::StrCat("#extension GL_EXT_demote_to_helper_invocation : enable\n",
+                                              "layout(location = 0) out float v; void main() {", body, "}")));
+  };
+  EXPECT_THAT(with_body("v = gl_HelperInvocation ? 2 : 3;"),
+              testing::ContainsRegex(R"(movc o0.x, vCoverage[.x]*, l\(3.0*\), l\(2.0*\))"));
+  EXPECT_THAT(with_body("demote; v = helperInvocationEXT() ? 2 : 3;"), HasSubstr("mov o0.x, l(2.0"));
+  EXPECT_THAT(with_body("v = gl_SamplePosition.y;"),
+              testing::ContainsRegex(R"(samplepos r0.x, rasterizer.y+, v28.x.add o0.x, r0.x, l\(0.5)"));
+}
+
 TEST(DxbcWriter, KeepsCoherenceUnderVulkansMemoryModel) {
   EXPECT_THAT(
       Assembly(Glsl("comp", R"(
@@ -260,6 +353,7 @@ TEST(DxbcWriter, ComputesAControlPointOnlyFromWhatItsPhaseSees) {
     return Glsl("tesc", absl::StrCat(R"(
       layout(vertices = 1) out;
       layout(binding = 0) buffer Written { float written[]; };
+      layout(binding = 0) buffer Alias { float alias; };
       layout(binding = 1) buffer Given { float given; };
       layout(location = 0) out float point[];
       void main() { written[gl_PrimitiveID] = 2; )",
@@ -267,6 +361,7 @@ TEST(DxbcWriter, ComputesAControlPointOnlyFromWhatItsPhaseSees) {
   };
   EXPECT_THAT(Assembly(with_body("point[gl_InvocationID] = given;")), HasSubstr("o1.x, l(0), u1.xxxx"));
   EXPECT_THAT(Refusal(with_body("point[gl_InvocationID] = written[0];")), HasSubstr("that the shader writes"));
+  EXPECT_THAT(Refusal(with_body("point[gl_InvocationID] = alias;")), HasSubstr("that the shader writes"));
 }
 
 TEST(DxbcWriter, TakesTheOnlyControlPointForTheInvocationsOwn) {

@@ -356,5 +356,30 @@ TEST(Spirv, SurvivesDamage) {
   EXPECT_LT(accepted, 7000);
 }
 
+TEST(SpirvVersions, LocalVariablesLoseTheirLayout) {
+  const Words input = AsWords(Must(Compiler().Compile(AsBytes(std::string_view(R"(
+    type $A = array<i32, 2 @array_stride(4)>
+    struct $Data @block { $A @offset(0) }
+    %data = var storage_buffer $Data @set(0) @binding(0)
+    %kept = var private $A = (1, 2)
+    function %read(%from: ptr<private, $A>) -> $A {
+      %all = load $A %from
+      return %all
+    }
+    entry compute function {
+      %local = var function $Data
+      %whole = load $Data %data
+      store %local, %whole
+      %inner = access ptr<function, $A> %local, 0
+      %read_back = call $A %read(%kept)
+      store %inner, %read_back
+      %again = load $Data %local
+      store %data, %again
+    })")),
+                                                      {})));
+  EXPECT_THAT(Translate(input, false, 3), Not(HasSubstr("OpCopyLogical")));
+  EXPECT_THAT(Translate(input, false, 6), AllOf(HasSubstr("OpCopyLogical"), Not(HasSubstr("Function %Data\n"))));
+}
+
 }  // namespace
 }  // namespace irpass::test

@@ -3,6 +3,7 @@
 #include "liveness.h"
 
 #include <algorithm>
+#include <queue>
 
 namespace irpass::dxbc::backend {
 namespace {
@@ -17,9 +18,9 @@ bool Overlap(const Ranges& a, const Ranges& b) {
 
 class Allocator {
  public:
-  explicit Allocator(Code& code)
+  Allocator(Code& code, ScratchVector<Ranges> ranges)
       : code_(code),
-        ranges_(FindLiveRanges(code)),
+        ranges_(std::move(ranges)),
         slot_of_(code.temps.size(), code.scratch),
         groups_(code.temps.size(), code.scratch),
         registers_(code.scratch) {
@@ -66,6 +67,10 @@ class Allocator {
     std::array<uint32_t, 4> busy_until{};
     MinPrecision precision{};
   };
+
+  // Times and registers, the earliest first. An entry whose time is no longer its register's is stale.
+  using Queue =
+      std::priority_queue<std::pair<uint32_t, uint32_t>, std::vector<std::pair<uint32_t, uint32_t>>, std::greater<>>;
 
   uint32_t StartOf(TempId slot) const { return ranges_[slot].front().first; }
 
@@ -135,11 +140,34 @@ class Allocator {
     return true;
   }
 
+  // Until when the register has fewer than `lanes` free.
+  uint32_t BusyUntil(uint32_t index, size_t lanes) const {
+    std::array<uint32_t, 4> times = registers_[index].busy_until;
+    std::ranges::sort(times);
+    return times[lanes - 1];
+  }
+
+  Queue& QueueOf(MinPrecision precision, size_t lanes) {
+    return queues_[precision == MinPrecision::kDefault ? 0 : 1][lanes - 1];
+  }
+
+  // The first registers are all tried. Of the others, only the one that has had room for longest is.
   void Assign(std::span<const TempId> slots) {
-    for (uint32_t index = 0;; ++index) {
-      if (index == registers_.size()) registers_.push_back({.precision = code_.temps[slots[0]].precision});
+    constexpr uint32_t kTriedInTurn = 48;
+    const Temp& first = code_.temps[slots[0]];
+    for (uint32_t index = 0; index < kTriedInTurn; ++index) {
+      if (index == registers_.size()) registers_.push_back({.precision = first.precision});
       if (TryRegister(slots, index)) return;
     }
+    const size_t wanted = first.pinned == Temp::kAnyComponent ? slots.size() : 4;
+    Queue& queue = QueueOf(first.precision, wanted);
+    while (!queue.empty() && queue.top().first != BusyUntil(queue.top().second, wanted)) queue.pop();
+    if (queue.empty() || !TryRegister(slots, queue.top().second)) {
+      registers_.push_back({.precision = first.precision});
+      TryRegister(slots, static_cast<uint32_t>(registers_.size()) - 1);
+    }
+    for (size_t lanes = 1; lanes <= 4; ++lanes)
+      QueueOf(first.precision, lanes).emplace(BusyUntil(first.register_index, lanes), first.register_index);
   }
 
   Code& code_;
@@ -147,10 +175,16 @@ class Allocator {
   ScratchVector<TempId> slot_of_;
   ScratchVector<Group> groups_;
   ScratchVector<Register> registers_;
+  std::array<std::array<Queue, 4>, 2> queues_;
 };
 
 }  // namespace
 
-void AllocateRegisters(Code& code) { Allocator(code).Run(); }
+Status AllocateRegisters(Code& code) {
+  Result<ScratchVector<Ranges>> ranges = FindLiveRanges(code);
+  if (!ranges) return ranges.error();
+  Allocator(code, std::move(*ranges)).Run();
+  return {};
+}
 
 }  // namespace irpass::dxbc::backend

@@ -7,6 +7,7 @@
 #include <irpass/formats/dxbc/opcode.h>
 #include <irpass/formats/dxbc/tokens.h>
 #include <irpass/ir/intern_table.h>
+#include <irpass/ir/result.h>
 #include <irpass/ir/scratch.h>
 
 #include <llvm/ADT/ArrayRef.h>
@@ -146,7 +147,7 @@ class Code {
 void RemoveDeadLanes(Code& code);
 void FoldMoves(Code& code);
 void GroupLanes(Code& code, bool shifts_take_one_count);
-void AllocateRegisters(Code& code);
+Status AllocateRegisters(Code& code);
 void SequenceCopies(Code& code);
 void TightenBranches(Code& code);
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <irpass/ir/limits.h>
+
 namespace irpass::dxbc::backend {
 namespace {
 
@@ -18,10 +20,16 @@ class LivenessWalk {
         states_(code.temps.size(), code.scratch),
         frames_(code.scratch) {}
 
-  ScratchVector<Ranges> Run() {
+  Result<ScratchVector<Ranges>> Run() {
+    constexpr size_t kLanesOfAllRegisters = size_t{4} * 4096;
     for (auto index = static_cast<uint32_t>(code_.operations.size()) - 1; index > 0; --index) {
       const Operation& operation = code_.operations[index];
       position_ = (2 * index) + 1;
+      if (live_.size() > kLanesOfAllRegisters)
+        return Error{"the shader needs more temporary registers than Direct3D's limit of 4096"};
+      if (work_ > limits::kDxbcLiveComponents)
+        return limits::Exceeded("as DXBC, the shader has", limits::kDxbcLiveComponents,
+                                "live components at its branches");
       FollowFlow(operation);
       for (const Argument& argument : code_.ArgumentsOf(operation)) {
         for (const Lane& lane : argument.lanes()) {
@@ -78,6 +86,7 @@ class LivenessWalk {
 
   // Control does not run on from here to the next operation.
   void Reset(const TempSet& live) {
+    work_ += live.size() + live_.size();
     for (const TempId temp : live) states_[temp].kept_at = position_;
     for (size_t slot = live_.size(); slot-- > 0;) {
       if (states_[live_[slot]].kept_at != position_) Close(live_[slot], position_ + 1);
@@ -86,6 +95,9 @@ class LivenessWalk {
   }
 
   void FollowFlow(const Operation& operation) {
+    if (operation.opcode == Opcode::kEndIf || operation.opcode == Opcode::kEndLoop ||
+        operation.opcode == Opcode::kEndSwitch)
+      work_ += live_.size();
     switch (operation.opcode) {
       case Opcode::kEndIf:
         return frames_.push_back({.after = live_, .breakable = frames_.empty() ? 0 : frames_.back().breakable});
@@ -95,6 +107,7 @@ class LivenessWalk {
       case Opcode::kElse:
       case Opcode::kCase:
       case Opcode::kDefault:
+        work_ += live_.size();
         frames_.back().in_later_arms.append(live_);
         frames_.back().has_later_arm = true;
         if (operation.opcode == Opcode::kElse) Reset(frames_.back().after);
@@ -126,10 +139,11 @@ class LivenessWalk {
   ScratchVector<Frame> frames_;
   TempSet live_;
   uint32_t position_ = 0;
+  uint64_t work_ = 0;
 };
 
 }  // namespace
 
-ScratchVector<Ranges> FindLiveRanges(Code& code) { return LivenessWalk(code).Run(); }
+Result<ScratchVector<Ranges>> FindLiveRanges(Code& code) { return LivenessWalk(code).Run(); }
 
 }  // namespace irpass::dxbc::backend

@@ -14,7 +14,7 @@ struct Range {
 // Disjoint, and rising.
 using Ranges = llvm::SmallVector<Range, 1>;
 
-// By temp. Those that do not occur have none.
-ScratchVector<Ranges> FindLiveRanges(Code& code);
+// By temp. Those that do not occur have none. It fails if too much is live.
+Result<ScratchVector<Ranges>> FindLiveRanges(Code& code);
 
 }  // namespace irpass::dxbc::backend

@@ -10,11 +10,13 @@ using Shape = Argument::Shape;
 
 class CopySequencer {
  public:
-  explicit CopySequencer(Code& code) : code_(code), first_spare_(code.register_count), done_(code.scratch) {}
+  explicit CopySequencer(Code& code)
+      : code_(code), first_spare_(code.register_count), done_(code.scratch), writers_(code.scratch) {}
 
   void Run() {
     if (std::ranges::count(code_.operations, kParallelCopy, &Operation::opcode) == 0) return;
     done_.reserve(code_.operations.size());
+    writers_.resize(size_t{4} * first_spare_, kNone);
     for (const Operation& operation : code_.operations) {
       if (operation.opcode == kParallelCopy) {
         Collect(operation);
@@ -27,9 +29,13 @@ class CopySequencer {
   }
 
  private:
+  static constexpr uint32_t kNone = ~0U;
+
   struct Move {
     Lanes targets;
     Lanes sources;
+    uint32_t readers = 0;  // how often other moves have yet to read its targets
+    bool has_read = false;
   };
 
   uint32_t RegisterOf(const Lane& lane) const { return code_.temps[lane.value].register_index; }
@@ -50,48 +56,74 @@ class CopySequencer {
         const Lane& target = arguments[pair].storage[lane];
         const Lane& source = arguments[pair + 1].storage[lane];
         if (source.IsTemp() && !source.HasModifier() && LocationOf(source.value) == LocationOf(target.value)) continue;
-        Move* move = std::ranges::find_if(pending_, [&](const Move& other) {
-          return ShareRegister(other.targets[0], target) && ShareRegister(other.sources[0], source);
-        });
-        if (move == pending_.end()) move = &pending_.emplace_back();
-        move->targets.push_back(target);
-        move->sources.push_back(source);
+        const uint32_t index = writers_[LocationOf(target.value)] = MoveFor(target, source);
+        pending_[index].targets.push_back(target);
+        pending_[index].sources.push_back(source);
       }
     }
   }
 
-  bool Overwrites(const Move& move, const Move& reader) const {
-    bool found = false;
-    for (const Lane& source : reader.sources) {
+  // The move between the same two registers, which may be new.
+  uint32_t MoveFor(const Lane& target, const Lane& source) {
+    for (const uint32_t index : std::span(writers_).subspan(size_t{4} * RegisterOf(target), 4)) {
+      if (index != kNone && ShareRegister(pending_[index].sources[0], source)) return index;
+    }
+    pending_.emplace_back();
+    return static_cast<uint32_t>(pending_.size()) - 1;
+  }
+
+  // Calls `visit(uint32_t)` on each other move that overwrites something that this one reads, once for each read.
+  template <class Visit>
+  void ForEachOverwriter(uint32_t reader, Visit visit) const {
+    for (const Lane& source : pending_[reader].sources) {
       code_.ForEachRead(source, false, [&](TempId read) {
-        for (const Lane& target : move.targets) found |= LocationOf(target.value) == LocationOf(read);
+        const uint32_t writer = writers_[LocationOf(read)];
+        if (writer != kNone && writer != reader) visit(writer);
       });
     }
-    return found && &move != &reader;
+  }
+
+  void FinishReading(uint32_t reader) {
+    if (std::exchange(pending_[reader].has_read, true)) return;
+    ForEachOverwriter(reader, [&](uint32_t writer) {
+      if (--pending_[writer].readers == 0) ready_.push_back(writer);
+    });
   }
 
   void Sequence() {
-    uint32_t spare = first_spare_;
-    while (!pending_.empty()) {
-      Move* ready = std::ranges::find_if(pending_, [&](const Move& move) {
-        return std::ranges::none_of(pending_, [&](const Move& reader) { return Overwrites(move, reader); });
-      });
-      if (ready != pending_.end()) {
-        Add(*ready);
-        pending_.erase(ready);
-        continue;
-      }
-      // A cycle: one reader's sources are set aside first.
-      Move& reader = *std::ranges::find_if(pending_, [&](const Move& other) { return Overwrites(pending_[0], other); });
-      Move aside{{}, reader.sources};
-      for (Lane& source : reader.sources) {
-        aside.targets.push_back(source = code_.NewTemp());
-        code_.temps[source.value].register_index = spare;
-        code_.temps[source.value].component = static_cast<uint8_t>(aside.targets.size() - 1);
-      }
-      Add(aside);
-      code_.register_count = std::max(code_.register_count, ++spare);
+    for (uint32_t index = 0; index < pending_.size(); ++index)
+      ForEachOverwriter(index, [&](uint32_t writer) { ++pending_[writer].readers; });
+    for (uint32_t index = 0; index < pending_.size(); ++index) {
+      if (pending_[index].readers == 0) ready_.push_back(index);
     }
+    uint32_t spare = first_spare_;
+    for (uint32_t added = 0, unread = 0; added < pending_.size(); ++added) {
+      while (added == ready_.size()) SetAside(unread++, spare);
+      Add(pending_[ready_[added]]);
+      FinishReading(ready_[added]);
+    }
+    for (const Move& move : pending_) {
+      for (const Lane& target : move.targets) writers_[LocationOf(target.value)] = kNone;
+    }
+    pending_.clear();
+    ready_.clear();
+  }
+
+  // To break a cycle, a move that holds up another gets its sources from a spare register.
+  void SetAside(uint32_t reader, uint32_t& spare) {
+    if (pending_[reader].has_read) return;
+    bool holds_up = false;
+    ForEachOverwriter(reader, [&](uint32_t /*writer*/) { holds_up = true; });
+    if (!holds_up) return;
+    FinishReading(reader);
+    Move aside{{}, pending_[reader].sources};
+    for (Lane& source : pending_[reader].sources) {
+      aside.targets.push_back(source = code_.NewTemp());
+      code_.temps[source.value].register_index = spare;
+      code_.temps[source.value].component = static_cast<uint8_t>(aside.targets.size() - 1);
+    }
+    Add(aside);
+    code_.register_count = std::max(code_.register_count, ++spare);
   }
 
   void Add(const Move& move) {
@@ -103,7 +135,9 @@ class CopySequencer {
   Code& code_;
   uint32_t first_spare_;
   ScratchVector<Operation> done_;
+  ScratchVector<uint32_t> writers_;  // the pending move that writes each component of each register
   llvm::SmallVector<Move, 8> pending_;
+  llvm::SmallVector<uint32_t, 8> ready_;
 };
 
 }  // namespace

@@ -99,8 +99,10 @@ class ProgramWriter {
 
   void DeclareTessellator() {
     const bool is_hull = target_.Is(ProgramType::kHull);
-    out_.Declare(kDclInputControlPointCount, ModeControl(target_.input_vertices));
-    if (is_hull) out_.Declare(kDclOutputControlPointCount, ModeControl(target_.output_control_points));
+    out_.Declare(kDclInputControlPointCount, ModeControl(target_.has_input_points ? target_.input_vertices : 0));
+    if (is_hull)
+      out_.Declare(kDclOutputControlPointCount,
+                   ModeControl(target_.has_output_points ? target_.output_control_points : 0));
     out_.Declare(kDclTessDomain, ModeControl(target_.domain));
     if (is_hull) out_.Declare(kDclTessPartitioning, ModeControl(target_.partitioning));
     if (is_hull) out_.Declare(kDclTessOutputPrimitive, ModeControl(target_.tessellator_output));

@@ -350,7 +350,8 @@ class Expander {
     const uint64_t number = shader_.BitsOf(operands_[1]);
     const Value x = operands_[2];
     const bool is_modf = number - kModf < 2;
-    if ((!is_modf && number - kFrexp >= 2) || TypeOf(x).scalar() != kF32) return {};
+    if (!is_modf && number - kFrexp >= 2) return {};
+    if (TypeOf(x).scalar() != kF32 && (!is_modf || TypeOf(x).scalar() != kF64)) return {};
     const Type ints = kI32.WithLanes(TypeOf(x).lanes());
     const Type second_type = is_modf ? TypeOf(x) : ints;
     const Value pointer = shader_.OperandCount(value_) == 4 ? shader_.Operand(value_, 3) : Value();
@@ -360,15 +361,23 @@ class Expander {
                                     shader_.ElementType(type_, 1).Signless() == second_type;
     if (!fits) return {};
 
-    const Value bits = b_.Bitcast(ints, x);
+    const auto [first, second] = is_modf ? Modf(x) : Frexp(x);
+    if (pointer) b_.Store(pointer, second);
+    return pointer ? first : b_.Construct(type_, first, second);
+  }
+
+  std::pair<Value, Value> Modf(Value x) {
+    const Value whole = b_.Trunc(x);
+    return {b_.FSub(x, whole), whole};
+  }
+
+  std::pair<Value, Value> Frexp(Value x) {
+    const Value bits = b_.Bitcast(kI32.WithLanes(TypeOf(x).lanes()), x);
     const Value is_zero = b_.FEq(x, Like(x, 0));
     const Value exponent = b_.IAdd(b_.IAnd(b_.UShr(bits, IntsLike(x, 23)), IntsLike(x, 255)), IntsLike(x, -126));
     const Value significand =
         b_.Bitcast(TypeOf(x), b_.IOr(b_.IAnd(bits, IntsLike(x, ~0x7F800000)), IntsLike(x, 0x3F000000)));
-    const Value second = is_modf ? b_.Trunc(x) : b_.Select(is_zero, IntsLike(x, 0), exponent);
-    const Value first = is_modf ? b_.FSub(x, second) : b_.Select(is_zero, x, significand);
-    if (pointer) b_.Store(pointer, second);
-    return pointer ? first : b_.Construct(type_, first, second);
+    return {b_.Select(is_zero, x, significand), b_.Select(is_zero, IntsLike(x, 0), exponent)};
   }
 
   Builder& b_;

@@ -32,28 +32,31 @@ bool Loads(const Shader& shader, Value value, Written kind) {
   return shader.OpOf(value) == Op::kLoad && KindOfTarget(shader, shader.Operand(value, 0)) == kind;
 }
 
-// The variable behind the buffer or image that an instruction accesses.
-Value ResourceOf(const Shader& shader, Value value) {
+// The binding of the buffer or image that an instruction accesses. All that are declared `aliased` count as one.
+uint64_t MemoryOf(const Shader& shader, Value value) {
   const Value operand = shader.Operand(value, 0);
-  const bool is_image = shader.OpOf(operand) == Op::kLoad;
-  return RootOf(shader, is_image ? shader.Operand(operand, 0) : operand);
+  const Value root = RootOf(shader, shader.OpOf(operand) == Op::kLoad ? shader.Operand(operand, 0) : operand);
+  if (shader.Find(root, Decoration::kAliased)) return UINT64_MAX;
+  return (uint64_t{shader.Find(root, Decoration::kDescriptorSet).value_or(0)} << 32) |
+         shader.Find(root, Decoration::kBinding).value_or(0);
 }
 
 void ExtractControlPointPhase(Target& target, Shader& shader) {
-  llvm::SmallVector<Value, 4> written;
+  llvm::SmallVector<uint64_t, 4> written;
   for (const Value value : shader.Code()) {
     const Op op = shader.OpOf(value);
     const Written kind = op == Op::kStore ? KindOfTarget(shader, shader.Operand(value, 0)) : Written::kOwnMemory;
     const bool writes_resource = kind == Written::kResource || op == Op::kImageWrite;
-    if (writes_resource && std::ranges::count(written, ResourceOf(shader, value)) == 0)
-      written.push_back(ResourceOf(shader, value));
+    if (writes_resource && std::ranges::count(written, MemoryOf(shader, value)) == 0)
+      written.push_back(MemoryOf(shader, value));
     if (kind == Written::kPatch || writes_resource || op == Op::kControlBarrier) shader.Remove(value);
   }
   Tidy(target, shader);
+  if (target.error) return;
   for (const Value value : shader.Code()) {
     // Those writes are left to the later phase.
     const bool reads_resource = Loads(shader, value, Written::kResource) || shader.OpOf(value) == Op::kImageRead;
-    if (reads_resource && std::ranges::count(written, ResourceOf(shader, value)) != 0)
+    if (reads_resource && std::ranges::count(written, MemoryOf(shader, value)) != 0)
       return target.Fail("in DXBC a control point cannot depend on a buffer or image that the shader writes");
     const bool picks_vertex = shader.OpOf(value) == Op::kAccess && shader.OperandCount(value) > 1 &&
                               shader.OpOf(shader.Operand(value, 0)) == Op::kVariable &&
@@ -70,6 +73,12 @@ void ExtractPatchPhase(Target& target, Shader& shader) {
   const Value original = shader.entry_points()[0].function;
   Builder b(shader);
   const Value invocation = b.AddParam(original, kI32);
+  // Each invocation has private variables of its own.
+  b.MoveAfter(invocation);
+  for (const Value global : shader.Globals()) {
+    if (shader.OpOf(global) == Op::kVariable && shader.StorageOf(global) == Storage::kPrivate)
+      StoreInitialValue(b, global);
+  }
   // The control points hold their final values by now, which is wrong for a load that some store follows.
   ValueMap<uint8_t> is_overwritten(shader);
   bool has_barrier = false;
@@ -94,7 +103,7 @@ void ExtractPatchPhase(Target& target, Shader& shader) {
   for (uint32_t index = 0; index < target.output_control_points; ++index) b.Call(original, shader.Int(index));
   b.Return();
   Tidy(target, shader);
-
+  if (target.error) return;
   for (const Value value : shader.Code()) {
     const bool is_early =
         Loads(shader, value, Written::kControlPoint) && Has(shader.ImmediateOf<MemoryAccess>(value), kEarlyMark);

@@ -1,4 +1,5 @@
 // From execution modes, options and defaults to the sizes and settings that DXBC declares.
+#include <irpass/formats/dxbc/words.h>
 #include <irpass/passes/alias.h>
 
 #include "prepare.h"
@@ -25,13 +26,15 @@ void ReadGroupSize(Target& target) {
   const Mode* literal = target.entry().FindMode(kLocalSize);
   const Mode* by_id = target.entry().FindMode(kLocalSizeId);
   std::array<uint32_t, 3>& size = target.group_size;
-  for (uint32_t axis = 0; axis < 3; ++axis) {
-    if (size[axis] == 0 && by_id != nullptr) {
+  for (uint32_t axis = 0; axis < 3 && !target.has_group_size; ++axis) {
+    if (by_id != nullptr) {
       size[axis] = static_cast<uint32_t>(
           target.shader.SplatBits(target.shader.Resolve(Value(by_id->arguments[axis]))).value_or(0));
+    } else if (literal != nullptr) {
+      size[axis] = literal->arguments[axis];
     }
-    if (size[axis] == 0) size[axis] = literal != nullptr ? std::max(literal->arguments[axis], 1U) : 1;
   }
+  if (std::ranges::count(size, 0U) != 0) target.Fail("a group must have at least 1 thread along each side");
   const bool is_model_5 = target.version.major >= 5;
   target.Limit(std::max(size[0], size[1]), 1024, "threads along one side of a group");
   target.Limit(size[2], is_model_5 ? 64 : 1, "threads along z in a group");
@@ -84,6 +87,8 @@ void ReadTessellation(Target& target) {
                                            : TessDomain::kTriangle,
              "tessellator's domain");
   target.output_control_points = ArgumentOf(target, kOutputVertices, Raw(target.domain) + 1);
+  if (target.Is(ProgramType::kHull) && target.output_control_points == 0)
+    target.Fail("a patch must have at least 1 output vertex");
   const std::optional<uint32_t> declared = given.input_control_points ? std::nullopt : DeclaredInputVertices(target);
   target.input_vertices =
       settle(declared, given.input_control_points, target.output_control_points, "number of input control points");
@@ -103,6 +108,20 @@ void ReadTessellation(Target& target) {
   target.tessellator_output = settle(output, given.output, TessOutput::kTriangleCw, "tessellator's output primitive");
   if (target.tessellator_output == TessOutput::kLine && target.domain != TessDomain::kIsoline)
     target.Fail("the tessellator gives lines only in the isoline domain");
+}
+
+// The frontend keeps the tokens of declarations that no mode can say.
+void RestoreDeclarations(Target& target) {
+  for (const DxbcOrigin::Part& part : target.shader.info().dxbc->parts) {
+    const Words words(std::as_bytes(std::span(part.data)));
+    if (part.tag != "SHEX" || words.size() != 1) continue;
+    const auto opcode = static_cast<Opcode>(Field(words[0], 0, 11));
+    if (opcode == Opcode::kDclInputControlPointCount && target.input_vertices == 1) target.has_input_points = false;
+    if (opcode == Opcode::kDclOutputControlPointCount && target.output_control_points == 1)
+      target.has_output_points = false;
+    if (opcode == Opcode::kDclTessPartitioning && target.partitioning == TessPartitioning::kInteger)
+      target.partitioning = TessPartitioning::kPow2;
+  }
 }
 
 void ReadGeometry(Target& target) {
@@ -127,6 +146,7 @@ void ReadModes(Target& target) {
   if (target.Is(ProgramType::kCompute)) ReadGroupSize(target);
   if (target.Is(ProgramType::kGeometry)) ReadGeometry(target);
   if (target.Is(ProgramType::kHull) || target.Is(ProgramType::kDomain)) ReadTessellation(target);
+  if (target.FromDxbc()) RestoreDeclarations(target);
   if (target.HasMode(kXfb)) target.Notice("transform feedback is left out: Direct3D sets up stream output in its API");
   for (const Mode& mode : target.entry().modes) {
     if ((mode.kind == kDenormPreserve && mode.arguments[0] == 32) || mode.kind == kRoundingModeRTZ ||

@@ -69,11 +69,7 @@ bool AddressInputAttachments(Shader& shader) {
            if (shader.OpOf(value) != Op::kImageRead ||
                shader.Describe(shader.TypeOf(shader.Operand(value, 0))).image.dim != Dim::kSubpassData)
              return false;
-           if (!position) {
-             position = b.Variable(Storage::kInput, kF32.WithLanes(4));
-             shader.SetAttributes(position, shader.With({}, {Decoration::kBuiltIn, Raw(BuiltIn::kFragCoord)}));
-             shader.entry_points()[0].variables.push_back(position);
-           }
+           if (!position) position = DeclareBuiltIn(shader, BuiltIn::kFragCoord, kF32.WithLanes(4));
            const Value loaded = b.Load(position);
            shader.SetOperand(value, 1, b.FToS(kI32.WithLanes(2), b.Shuffle(loaded, loaded, {0, 1}, 2)));
            return true;
@@ -124,20 +120,15 @@ bool ShadowInterface(Shader& shader, Phase phase) {
 void StoreInitialOutputs(Shader& shader) {
   const EntryPoint& entry = shader.entry_points()[0];
   for (const Value variable : entry.variables) {
-    if (shader.StorageOf(variable) != Storage::kOutput || shader.OperandCount(variable) == 0) continue;
-    const Value initial = shader.Operand(variable, 0);
-    if (!shader.IsConstant(initial) || IsPerVertex(shader, entry.stage, variable)) continue;
-    Builder(shader, shader.Next(entry.function))
-        .Store(variable, shader.WithType(initial, shader.TypeOf(initial).Signless()));
-    shader.TruncateOperands(variable, 0);
+    Builder b(shader, shader.Next(entry.function));
+    if (shader.StorageOf(variable) == Storage::kOutput && !IsPerVertex(shader, entry.stage, variable))
+      StoreInitialValue(b, variable);
   }
 }
 
 // A case that has code may not fall through, so it gets a copy of the next. The last go first.
 void DuplicateFallThroughs(Target& target, Shader& shader) {
-  constexpr uint32_t kMaxGrowth = 1'000'000;
   if (!shader.MayContain(Op::kCase)) return;
-  const uint32_t size_before = shader.value_count();
   Cloner cloner(shader);
   for (Value marker = shader.Previous(Shader::kEndOfCode); marker && !target.error; marker = shader.Previous(marker)) {
     if (shader.OpOf(marker) != Op::kCase) continue;
@@ -147,13 +138,29 @@ void DuplicateFallThroughs(Target& target, Shader& shader) {
       for (const Value param : shader.Params(marker)) cloner.Map(param, shader.Operand(jump, index++));
       cloner.Clone(FirstAfter(shader, marker), shader.NextMarker(marker), jump);
       shader.Remove(jump);
-      target.Limit(shader.value_count() - size_before, kMaxGrowth, "more instructions for its cases that fall through");
+      target.OwnLimit(cloner.copied(), limits::kFallThroughInstructions,
+                      "instructions for its cases that fall through");
     }
     for (const Value param : shader.Params(marker)) shader.Replace(param, shader.Operand(param, 0));
   }
 }
 
 }  // namespace
+
+void StoreInitialValue(Builder& b, Value variable) {
+  Shader& shader = b.shader();
+  if (shader.OperandCount(variable) == 0 || !shader.IsConstant(shader.Operand(variable, 0))) return;
+  const Value initial = shader.Operand(variable, 0);
+  b.Store(variable, shader.WithType(initial, shader.TypeOf(initial).Signless()));
+  shader.TruncateOperands(variable, 0);
+}
+
+Value DeclareBuiltIn(Shader& shader, BuiltIn builtin, Type type) {
+  const Value variable = Builder(shader).Variable(Storage::kInput, type);
+  shader.SetAttributes(variable, shader.With({}, {Decoration::kBuiltIn, Raw(builtin)}));
+  shader.entry_points()[0].variables.push_back(variable);
+  return variable;
+}
 
 void Tidy(Target& target, Shader& shader) {
   for (const Pass* pass : {&passes::kPromoteVariables, &passes::kSimplify, &passes::kRemoveDeadCode})
@@ -172,16 +179,24 @@ void PrepareEntryPoint(Target& target) {
     if (shader.OpOf(global) == Op::kForeign && shader.TypeOf(global).IsVoid()) shader.Remove(global);
   }
   if (Run(target, shader, passes::kPromoteVariables) || specialized) Tidy(target, shader);
-  ReadModes(target);
+  if (!target.error) ReadModes(target);
+  if (target.error || !target.Is(ProgramType::kCompute)) return;
+  NoteDivergentBarriers(target);
+  InitializeSharedMemory(target);
 }
 
 void PrepareCode(Target& target, Shader& shader, Phase phase, Resources& resources) {
+  if (target.error) return;
   bool changed = RemoveForeignMarkers(shader, resources);
   changed |= AddressInputAttachments(shader);
   changed |= ShadowInterface(shader, phase);
+  changed |= target.Is(ProgramType::kPixel) && TrackHelpers(shader);
   changed |= ExpandMath(shader);
+  changed |= ExpandDoubles(shader);
   if (changed) Tidy(target, shader);
-  LegalizeExits(shader, ExitRules::kInnermostOnly);
+  if (target.error) return;
+  if (const Result<bool> legal = LegalizeExits(shader, ExitRules::kInnermostOnly); !legal)
+    return target.Fail(legal.error().message);
   DuplicateFallThroughs(target, shader);
 }
 

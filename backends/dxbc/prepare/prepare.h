@@ -1,6 +1,8 @@
 // Rewrites the IR into what instruction selection handles.
 #pragma once
 
+#include <irpass/ir/builder.h>
+
 #include "interface.h"
 #include "target.h"
 
@@ -19,6 +21,15 @@ void PrepareCode(Target& target, Shader& shader, Phase phase, Resources& resourc
 bool Specialize(Target& target);
 void ReadModes(Target& target);
 bool ExpandMath(Shader& shader);
+bool ExpandDoubles(Shader& shader);
+bool TrackHelpers(Shader& shader);
+void InitializeSharedMemory(Target& target);
+void NoteDivergentBarriers(Target& target);
+
+// Turns a variable's constant initializer, if it has one, into a store at the cursor.
+void StoreInitialValue(Builder& b, Value variable);
+// Adds an input to the entry point.
+Value DeclareBuiltIn(Shader& shader, BuiltIn builtin, Type type);
 
 // Folds and cleans up after a rewrite.
 void Tidy(Target& target, Shader& shader);

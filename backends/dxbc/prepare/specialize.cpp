@@ -79,6 +79,18 @@ Value Fold(Target& target, Value value) {
   return type.IsPrimitive() && !type.IsFloat() ? shader.Zero(type) : Value();
 }
 
+void CheckLengths(Target& target) {
+  const Shader& shader = target.shader;
+  for (uint32_t index = Type::kFirstDescribed; index < shader.type_count(); ++index) {
+    const Value length = shader.Describe(Type(index)).length;
+    const std::optional<uint64_t> bits = length ? shader.SplatBits(shader.Resolve(length)) : std::nullopt;
+    if (bits && (*bits == 0 || *bits > INT32_MAX)) {
+      target.Fail("specialization gives an array the length " + std::to_string(static_cast<int32_t>(*bits)) +
+                  ", and it must be at least 1");
+    }
+  }
+}
+
 }  // namespace
 
 bool Specialize(Target& target) {
@@ -90,10 +102,12 @@ bool Specialize(Target& target) {
     const std::optional<Datum> size = DatumOf(shader, constant);
     if (size && shader.Find(global, Decoration::kBuiltIn) == Raw(BuiltIn::kWorkgroupSize)) {
       for (uint32_t axis = 0; axis < 3; ++axis) target.group_size[axis] = static_cast<uint32_t>((*size)[axis]);
+      target.has_group_size = true;
     }
     shader.Replace(global, constant);
     changed = true;
   }
+  if (changed) CheckLengths(target);
   return changed;
 }
 

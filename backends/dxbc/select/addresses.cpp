@@ -73,7 +73,7 @@ Address Selector::DeclareVariable(Value variable) {
       // The frontend makes raw memory an array of words.
       const bool is_raw =
           shader_.KindOf(type) != TypeKind::kArray || (target_.FromDxbc() && shader_.ElementType(type, 0) == kI32);
-      if (shader_.OperandCount(variable) != 0) target_.Fail("DXBC cannot give shared memory an initial value");
+      if (!target_.Is(ProgramType::kCompute)) target_.Fail("in DXBC only compute shaders have shared memory");
       if (type.IsDescribed() && shader_.Find(shader_.Describe(type).attributes, Decoration::kBlock))
         target_.Fail("DXBC cannot express shared memory with a layout of its own");
       address.space = Space::kShared;

@@ -1,6 +1,8 @@
 // Sampling, loading, storing and querying images.
 #include "selector.h"
 
+#include <irpass/passes/alias.h>
+
 namespace irpass::dxbc::backend {
 namespace {
 
@@ -64,7 +66,8 @@ Address Selector::HandleOf(Value handle, bool wants_sampler) {
       return {};
     }
     address.subscript.non_uniform |= non_uniform;
-    if (wants_sampler && shader_.KindOf(shader_.TypeOf(handle)) == TypeKind::kSampledImage) ++address.id;
+    if (wants_sampler && shader_.KindOf(shader_.TypeOf(handle)) == TypeKind::kSampledImage)
+      address.id = resources_.SamplerOf(RootOf(shader_, shader_.Operand(handle, 0)));
     return address;
   }
 }

@@ -53,6 +53,13 @@ Lane Selector::LoadPort(const Address& address, uint32_t offset) {
     case Role::kOwnCoverage:
       return e_.ComputeOne(Opcode::kAnd, {code_.LaneOf({.type = OperandType::kInputCoverage}, 0),
                                           e_.ComputeOne(Opcode::kIShl, {Lane::Immediate(1), PortLane(port, {})})});
+    case Role::kSamplePosition: {
+      // Direct3D measures from the pixel's centre, and Vulkan from its corner.
+      const Lane offset = code_.NewTemp();
+      e_.Add(Opcode::kSamplePos, {Into(offset), Lanewise(code_.LaneOf({.type = OperandType::kRasterizer}, port.number)),
+                                  Scalar(PortLane(port, {}))});
+      return e_.ComputeOne(Opcode::kAdd, {offset, FloatLane(0.5F)});
+    }
     case Role::kPlusHost:
       return e_.ComputeOne(Opcode::kIAdd, {PortLane(port, {}), HostLane(port.number)});
     case Role::kHost:

@@ -25,7 +25,7 @@ Selector::Selector(Target& target, Shader& shader, Phase phase, Resources& resou
       lanes_(shader.scratch()),
       address_of_(shader),
       addresses_(1, Address{}, shader.scratch()) {
-  const size_t expected = shader.value_count() / 2;
+  const size_t expected = std::min(shader.value_count() / 2, limits::kDxbcOperands / 3);
   code.operations.reserve(expected);
   code.arguments.reserve(3 * expected);
   code.temps.reserve(3 * expected);
@@ -39,17 +39,19 @@ void Selector::Run() {
     const Flags flags = shader_.FlagsOf(value);
     e_.SetFloatMode(Has(flags, Flags::kPrecise), Has(flags, Flags::kRelaxed) && target_.options.min_precision);
     if (HasLegalType(value)) Select(value);
+    target_.OwnLimit(lanes_read_ + lanes_.size(), limits::kDxbcComponents, "components in all its instructions");
+    target_.OwnLimit(code_.arguments.size(), limits::kDxbcOperands, "operands");
     if (target_.error) target_.error->message.insert(0, Locate(shader_, value));
   }
 }
 
 bool Selector::HasLegalType(Value value) {
-  constexpr uint32_t kMaxLanesOfValue = 16384;
   const Type type = shader_.TypeOf(value);
   if (type.IsPrimitive() && type.bits() != 32 && !type.IsBool() && type.scalar() != kF64) {
     target_.Fail("DXBC has no " + PrintType(shader_, type.scalar()) + "; its numbers are 32 bits wide, or f64");
   }
-  if (type.IsDescribed()) target_.Limit(layout_.LaneCount(type), kMaxLanesOfValue, "components in one value");
+  if (type.IsDescribed())
+    target_.OwnLimit(layout_.LaneCount(type), limits::kDxbcValueComponents, "components in one value");
   return !target_.error;
 }
 
@@ -73,8 +75,8 @@ void Selector::Define(Value value, LaneView lanes) {
 }
 
 void Selector::AppendConstant(Value constant, Lanes& lanes) {
-  if (!HasLegalType(constant)) return;
   const Type type = shader_.TypeOf(constant);
+  if (!HasLegalType(constant) || layout_.LaneCount(type) == 0) return;
   if (shader_.OpOf(constant) == Op::kComposite) {
     for (const Value element : shader_.Operands(constant)) AppendConstant(element, lanes);
   } else if (shader_.OpOf(constant) != Op::kConstant) {
@@ -89,6 +91,7 @@ void Selector::AppendConstant(Value constant, Lanes& lanes) {
 // It has the right number of lanes even after an error, so that callers need no checks.
 Lanes Selector::LanesOf(Value value) {
   const Slice<Lane> slice = values_.Get(value);
+  lanes_read_ += slice.size;
   if (!slice.empty()) return {lanes_.begin() + slice.offset, lanes_.begin() + slice.offset + slice.size};
   Lanes lanes;
   if (shader_.IsConstantOrUndef(value)) {
@@ -97,6 +100,7 @@ Lanes Selector::LanesOf(Value value) {
     Refuse(value);
   }
   if (target_.error) lanes.resize(std::min(layout_.LaneCount(shader_.TypeOf(value)), 1U << 16));
+  lanes_read_ += lanes.size();
   return lanes;
 }
 
@@ -227,6 +231,8 @@ void Selector::CopyToParams(Value label, Value jump) {
   llvm::SmallVector<Argument, 8> pairs;
   uint32_t index = 0;
   for (const Value param : shader_.Params(label)) {
+    target_.OwnLimit(pairs.size(), limits::kDxbcOperands, "operands");
+    if (target_.error) return;
     const Lanes sources = jump ? OperandLanes(jump, index++) : OperandLanes(param, 0);
     const Lanes targets = LanesOf(param);
     for (size_t first = 0; first < targets.size() && !target_.error; first += 4) {
@@ -258,6 +264,7 @@ void Selector::OpenConstruct(Value opener) {
     for (const Value param : shader_.Params(label)) {
       if (Has(shader_.TraitsOf(shader_.TypeOf(param)), TypeTraits::kOpaque | TypeTraits::kPointer))
         return Refuse(param);
+      target_.OwnLimit(lanes_.size(), limits::kDxbcComponents, "components in all its instructions");
       if (!HasLegalType(param)) return;
       const Lanes temps = e_.NewTemps(layout_.LaneCount(shader_.TypeOf(param)));
       for (const Lane& lane : temps) code_.temps[lane.value].loop = label == opener ? e_.block() : 0;

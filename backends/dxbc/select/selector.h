@@ -179,6 +179,7 @@ class Selector {
   std::optional<Uses> uses_;
   Lane reciprocal_w_;
   uint32_t depth_ = 0;
+  uint64_t lanes_read_ = 0;
 };
 
 }  // namespace irpass::dxbc::backend

@@ -19,6 +19,8 @@ class Cloner {
 
   // Copies whole constructs and instructions, from `first` up to `stop`, to before `before`, which is outside them.
   void Clone(Value first, Value stop, Value before);
+  // How many instructions it has copied, where each four operands or case values count as one more.
+  uint64_t copied() const { return copied_; }
 
  private:
   Value CloneConstruct(Value opener, const Recipe& recipe, Value before);
@@ -26,6 +28,7 @@ class Cloner {
   Shader& shader_;
   ValueMap<Value> copies_;
   ScratchVector<Value> operands_;
+  uint64_t copied_ = 0;
 };
 
 }  // namespace irpass

@@ -16,6 +16,7 @@ enum class ExitRules : uint8_t {
 //   - a `break` or `continue` of the innermost loop, where a jump to the end of a block that has Hints::kLoopBody
 //     counts as `continue`
 // A block gets that hint if what follows it can be SPIR-V's continue construct. Returns whether anything changed.
-bool LegalizeExits(Shader& shader, ExitRules rules = ExitRules::kSpirv);
+// It fails past limits::kJumpOperands.
+Result<bool> LegalizeExits(Shader& shader, ExitRules rules = ExitRules::kSpirv);
 
 }  // namespace irpass

@@ -13,7 +13,6 @@ namespace irpass::spirv {
 inline constexpr uint32_t kMagic = 0x07230203;
 inline constexpr uint32_t kHeaderWords = 5;
 inline constexpr uint32_t kLatestMinorVersion = 6;
-inline constexpr uint32_t kMaxIdBound = 0x3FFFFF;  // one of the specification's universal limits
 inline constexpr std::string_view kGlslSet = "GLSL.std.450";
 
 constexpr SpirvOpcode ToForeign(Opcode opcode) { return static_cast<SpirvOpcode>(opcode); }
