@@ -11,7 +11,7 @@
 
 namespace irpass::tool {
 
-enum class ExitStatus : uint8_t { kSuccess = 0, kShaderFailed = 1, kBadUsage = 2 };
+enum class ExitStatus : uint8_t { kSuccess = 0, kShaderFailed = 1, kBadUsage = 2, kNotVerified = 3 };
 
 // Says what is wrong on standard error.
 ExitStatus BadUsage(const Error& error);

@@ -6,6 +6,7 @@
 #include "outputs.h"
 #include "print_observer.h"
 #include "terminal.h"
+#include "verify_observer.h"
 
 #include <absl/strings/str_cat.h>
 
@@ -24,10 +25,12 @@ class CompileCommand final : public Command {
     passes_.Declare(flags);
     const size_t inspection = flags.size();
     print_.Declare(flags);
-    flags.insert(flags.end(),
-                 {{"--validate-each", "", &validate_each_, "Validate the IR after reading and after each pass"},
-                  {"--time-passes", "", &time_passes_, "Report the time of each step"},
-                  {"--repeat", "N", Flag::Count{&repeat_}, "Do each compile N times, for profiling"}});
+    flags.insert(
+        flags.end(),
+        {{"--validate-each", "", &validate_each_, "Validate the IR after reading and after each pass"},
+         {"--verify", "", &verify_, "Interpret before and after each pass, and name one that changes a result"},
+         {"--time-passes", "", &time_passes_, "Report the time of each step"},
+         {"--repeat", "N", Flag::Count{&repeat_}, "Do each compile N times, for profiling"}});
     Group(flags, inspection, "Inspection");
     dxbc_.Declare(flags);
     return {std::move(flags),
@@ -58,7 +61,7 @@ class CompileCommand final : public Command {
     };
     const ExitStatus status = Batch{inputs_.threads, work}.Run(inputs);
     if (time_passes_) Write(stderr, StepTimes::Report(times));
-    return status;
+    return status == ExitStatus::kSuccess && unverified_ ? ExitStatus::kNotVerified : status;
   }
 
  private:
@@ -90,6 +93,7 @@ class CompileCommand final : public Command {
   CompileObservers ObserversFor(const Job& job) const {
     CompileObservers observers;
     print_.Observe(job.input.Name(), job.err, observers);
+    if (verify_) observers.push_back(MakeVerifyObserver(job, unverified_));
     return observers;
   }
 
@@ -119,6 +123,8 @@ class CompileCommand final : public Command {
   unsigned repeat_ = 1;
   bool validate_each_ = false;
   bool time_passes_ = false;
+  bool verify_ = false;
+  mutable std::atomic<bool> unverified_ = false;
 };
 
 }  // namespace
