@@ -26,6 +26,21 @@ Uses::Uses(const Shader& shader) : starts_(shader.value_count() + 2) {
   ForEachUse(shader, [&](Value used, Use use) { uses_[starts_[used.index() + 1]++] = use; });
 }
 
+void ReplaceUsesAfter(Shader& shader, Value point, Value value, Value replacement) {
+  uint32_t depth = 0;
+  for (Value user = shader.Next(point);; user = shader.Next(user)) {
+    if (shader.Is(user, Traits::kOpens)) {
+      ++depth;
+    } else if (shader.Is(user, Traits::kStructural)) {
+      if (depth == 0) return;
+      if (shader.OpOf(user) == Op::kEnd) --depth;
+    }
+    for (uint32_t index = 0; index < shader.OperandCount(user); ++index) {
+      if (shader.Operand(user, index) == value) shader.SetOperand(user, index, replacement);
+    }
+  }
+}
+
 std::vector<GlobalUse> GlobalsUsedBy(const Shader& shader, Value function) {
   std::vector<GlobalUse> found;
   std::vector<bool> seen(shader.value_count());

@@ -1,6 +1,7 @@
 #include <irpass/passes/interface.h>
 
 #include <irpass/ir/text.h>
+#include <irpass/passes/entry_code.h>
 #include <irpass/passes/retype.h>
 #include <llvm/ADT/SmallVector.h>
 
@@ -55,13 +56,6 @@ class SlotFinder {
   uint32_t pieces_ = 0;
 };
 
-Error WrongStage(const Shader& shader, Stage stage) {
-  const std::string message = "needs a " + std::string(NameOf(stage)) + " shader, but ";
-  if (shader.entry_points().empty()) return {message + "there is no entry point"};
-  const EntryPoint& entry = shader.entry_points().front();
-  return {message + "`" + entry.name + "` is a " + std::string(NameOf(entry.stage)) + " shader"};
-}
-
 }  // namespace
 
 Result<std::vector<Interface>> FindInterfaces(Shader& shader, Stage stage, Storage storage) {
@@ -80,7 +74,7 @@ Result<std::vector<Interface>> FindInterfaces(Shader& shader, Stage stage, Stora
       }
     }
   }
-  if (interfaces.empty()) return WrongStage(shader, stage);
+  if (interfaces.empty()) return EntryPointsOf(shader, std::array{stage}).error();
   return interfaces;
 }
 
@@ -94,15 +88,6 @@ Value PointerTo(Builder& b, const Slot& slot) {
   llvm::SmallVector<Value, 4> indices;
   for (const uint32_t index : slot.path) indices.push_back(b.shader().Int(index));
   return b.Access(slot.variable, indices);
-}
-
-Value DeclareAtLocation(Shader& shader, Value function, Storage storage, Type type, uint32_t location) {
-  const Value variable = Builder(shader).Variable(storage, type);
-  shader.SetAttributes(variable, shader.With({}, {Decoration::kLocation, location}));
-  for (EntryPoint& entry : shader.entry_points()) {
-    if (entry.function == function) entry.variables.push_back(variable);
-  }
-  return variable;
 }
 
 Value DeclareInPlaceOf(Shader& shader, Value function, const Slot& slot, Type type) {

@@ -66,6 +66,15 @@ Value ConvertWidth(Builder& b, Value value, Type type) {
   return is_composite ? shader.Composite(result, elements) : b.Construct(result, elements);
 }
 
+Value Reinterpret(Builder& b, Value value, Type type) {
+  Shader& shader = b.shader();
+  if (shader.TypeOf(value) == type) return value;
+  const Op op = shader.OpOf(value);
+  if (op == Op::kBitcast && shader.TypeOf(shader.Operand(value, 0)) == type) return shader.Operand(value, 0);
+  if (op == Op::kConstant && type.IsScalar()) return shader.Constant(type, shader.BitsOf(value));
+  return op == Op::kUndef ? shader.Undef(type) : b.Bitcast(type, value);
+}
+
 void FollowRetypedVariables(Shader& shader) {
   for (const Value value : shader.Code()) {
     const Op op = shader.OpOf(value);

@@ -63,7 +63,7 @@ Value CodeParser::ReadOperation(Recipe recipe) {
   const Op op = recipe.op;
   const uint32_t line = lexer_->Take().line;
   recipe.flags = operands_->ReadFlags();
-  if (InfoOf(op).result() != 'v') recipe.type = ReadResultType(op);
+  if (ShowsType(*shader_, op, recipe.immediate)) recipe.type = ReadResultType(op);
   if (op == Op::kForeign) recipe.immediate = Raw(operands_->ReadTerm<SpirvOpcode>("a SPIR-V opcode without its `Op`"));
   std::vector<Value> operands;
   if (op == Op::kCall) {

@@ -123,7 +123,7 @@ class LinePrinter {
   std::string Operation(Value value) {
     const Op op = shader_->OpOf(value);
     std::string line = Concat(shader_->OpNameOf(value), FlagsOf(value));
-    if (InfoOf(op).result() != 'v') Append(line, " ", ResultType(value));
+    if (ShowsType(*shader_, op, shader_->ImmediateOf(value))) Append(line, " ", ResultType(value));
     if (op == Op::kForeign) Append(line, " ", irpass::NameOf(ForeignOp(shader_->ImmediateOf(value)).opcode));
     if (op == Op::kCall && shader_->OperandCount(value) > 0) {
       Append(line, " ", operands_.SpellOperand(shader_->Operand(value, 0)));

@@ -204,6 +204,11 @@ std::string SpellName(std::string_view name) {
   return plain ? std::string(name) : Quote(name);
 }
 
+bool ShowsType(const Shader& shader, Op op, uint32_t immediate) {
+  const bool is_declared = op == Op::kCustom && CustomOp(immediate).index() < shader.custom_ops().size();
+  return (is_declared ? shader.Describe(CustomOp(immediate)).signature[0] : InfoOf(op).result()) != 'v';
+}
+
 Type ImpliedType(const Shader& shader, Op op, Type result, uint32_t index, Type first) {
   const OpInfo& info = InfoOf(op);
   if (op == Op::kStore || Has(TraitsOf(op), Traits::kIsAtomic)) {

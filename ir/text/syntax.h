@@ -41,6 +41,9 @@ std::string Quote(std::string_view bytes);
 // Quotes only what would not read back as that name.
 std::string SpellName(std::string_view name);
 
+// Whether the op can have a result.
+bool ShowsType(const Shader& shader, Op op, uint32_t immediate);
+
 // The type of a constant that is written without one as an operand, given the type of the first operand if it is a
 // later one. Void if the op implies none: then a number is an i32 or an f32.
 Type ImpliedType(const Shader& shader, Op op, Type result, uint32_t index, Type first);

@@ -3,6 +3,8 @@
 #include <irpass/ir/builder.h>
 #include <irpass/ir/control_flow.h>
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <algorithm>
 
 namespace irpass {
@@ -73,13 +75,22 @@ void NestRestOfBlock(Shader& shader, Value exit) {
   const Value last = shader.Previous(block_end);
   shader.MoveRange(shader.Next(end), block_end, idle);
   shader.Remove(idle);
-  shader.SetTarget(exit, end);
-  if (IsJumpTo(shader, last, block_end)) shader.SetTarget(last, end);
+  const bool both_arrive = IsJumpTo(shader, last, block_end);
 
+  // What both arms pass is from before the `if`, and need not go through it.
   const Value leave = Builder(shader, block_end).Jump(block_end);
+  llvm::SmallVector<uint8_t, 32> differs;
   for (const Value param : shader.Params(block_end)) {
+    const auto index = static_cast<uint32_t>(differs.size());
+    const Value passed = shader.Operand(exit, index);
+    differs.push_back(both_arrive && shader.Operand(last, index) == passed ? 0 : 1);
     const Recipe result{.op = Op::kParam, .type = shader.TypeOf(param), .flags = shader.FlagsOf(param)};
-    shader.AppendOperand(leave, shader.Insert(leave, result));
+    shader.AppendOperand(leave, differs.back() != 0 ? shader.Insert(leave, result) : passed);
+  }
+  for (const Value jump : {exit, last}) {
+    if (!IsJumpTo(shader, jump, block_end)) continue;
+    shader.SetTarget(jump, end);
+    DropArguments(shader, jump, differs);
   }
 }
 

@@ -40,7 +40,7 @@ class Walk {
   }
 
   bool changed() const { return changed_ || values_.changed(); }
-  // Whether a loop's parameter was replaced, which the code in the loop has not seen.
+  // Whether code that it had passed has changed since, as when a loop's parameter is replaced.
   bool should_repeat() const { return should_repeat_; }
 
  private:
@@ -77,8 +77,7 @@ class Walk {
 
     const Op op = shader_.OpOf(opener);
     const Value only_exit = jumps_.Only(end);
-    const Value terminator = shader_.Previous(end);
-    const bool ends_last_arm = only_exit == terminator;
+    const bool ends_last_arm = only_exit == shader_.Previous(end);
     const Value following = FirstAfter(shader_, end);
     if (op == Op::kBlock && ends_last_arm) {
       DissolveBlock(shader_, opener);
@@ -87,12 +86,7 @@ class Walk {
     }
     if (op == Op::kBlock && IsLeftOnlyByGuards(end)) {
       visible_.Rewind(mark);
-      RemoveNeedlessParams(end);
-      for (const Value exit : jumps_.To(end)) {
-        if (exit != terminator) NestRestOfBlock(shader_, exit);
-      }
-      DissolveBlock(shader_, opener);
-      changed_ = true;
+      NestGuards(opener);
       return following;
     }
     const bool is_hoisted = op == Op::kIf && only_exit && HoistArm(opener, only_exit);
@@ -120,6 +114,19 @@ class Walk {
       if (!other || shader_.Target(other) != shader_.EndOf(branch) || shader_.OperandCount(other) != 0) return false;
     }
     return guards != 0;
+  }
+
+  void NestGuards(Value block) {
+    const Value end = shader_.EndOf(block);
+    const Value terminator = shader_.Previous(end);
+    RemoveNeedlessParams(end);
+    // Then the arm that goes on can be hoisted.
+    should_repeat_ |= !IsJumpTo(shader_, terminator, end);
+    for (const Value exit : jumps_.To(end)) {
+      if (exit != terminator) NestRestOfBlock(shader_, exit);
+    }
+    DissolveBlock(shader_, block);
+    changed_ = true;
   }
 
   // if c { leave } else { A }  ->  if c { leave }  A

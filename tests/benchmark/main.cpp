@@ -1,6 +1,7 @@
 // irpass_benchmark [--benchmark_...] FOLDER: times irpass beside spirv-opt's and vkd3d's libraries, on the shaders in
 // and below a folder. One iteration is every shader once, on one thread, from memory to memory.
 #include "benchmark/dxbc_suite.h"
+#include "benchmark/guest_suite.h"
 #include "benchmark/suite.h"
 #include "support/files.h"
 #include "support/must.h"
@@ -161,6 +162,7 @@ class RatioReporter final : public benchmark::ConsoleReporter {
   void Finalize() override {
     PrintRatio(kWhole, kPeer, "spirv-opt -O");
     PrintRatio(kToDxbc, kPeerOfToDxbc, "spirv-opt -O, while it also translates to DXBC");
+    PrintRatio(GuestSuite::kWhole, GuestSuite::kPeer, "spirv-opt -O, while it also builds a guest's shader");
     PrintRatio(DxbcSuite::kWhole, DxbcSuite::kPeer, "vkd3d, which does not optimize");
   }
 
@@ -189,6 +191,8 @@ int main(int argc, char** argv) try {
     throw std::runtime_error("the folder has no shader that irpass and a peer compile");
   if (!spirv.empty()) spirv.Register();
   if (!dxbc.empty()) dxbc.Register();
+  irpass::test::GuestSuite guest;
+  guest.Register(irpass::test::RunSpirvOpt);
   irpass::test::RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   benchmark::Shutdown();

@@ -1,11 +1,15 @@
-// The C++ in the README and in docs/writing-a-pass.md. The last test holds the pages to this file, word for word.
+// The C++ in the README and the guides. The last test holds the pages to this file, word for word.
 #include "support/files.h"
 #include "support/must.h"
 #include "support/pass_test.h"
 #include "support/spirv_tools.h"
 
 #include <irpass/compile.h>
+#include <irpass/frontends/guest.h>
+#include <irpass/ir/text.h>
 #include <irpass/ir/uses.h>
+#include <irpass/passes/pattern.h>
+#include <irpass/passes/simplify.h>
 
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
@@ -60,6 +64,46 @@ PassResult RemoveUnusedRoots(PassContext& context) {
   });
 }
 
+PassResult PinBiases(PassContext& context) {
+  static const Pattern biased = *Pattern::Parse("fdiv(_, sum@fadd(_, #bias))");
+  Shader& shader = context.shader();
+  return ForEachInstruction(shader, [&](Builder& /*b*/, Value value) {
+    const std::optional<Bindings> found = biased.Match(shader, value);
+    if (!found || Has(shader.FlagsOf((*found)["sum"]), Flags::kPrecise)) return false;
+    shader.SetFlags((*found)["sum"], Flags::kPrecise);
+    return true;
+  });
+}
+
+PassResult LowerReciprocals(PassContext& context) {
+  static constexpr std::array kRules = {Rule("guest.rcp(sqrt(x)) => inverse_sqrt(x)"),
+                                        Rule("guest.rcp(x) => fdiv(1.0, x)")};
+  static const RuleSet rules = *RuleSet::Parse(kRules);
+  return Simplify(context.shader(), &rules);
+}
+
+Value BuildScaledReciprocal(Builder& b, Value x) {
+  Shader& shader = b.shader();
+  const CustomOp rcp = *shader.DeclareOp({.name = "guest.rcp", .signature = "T:F"});
+  const CustomOp constant = *shader.DeclareOp({.name = "guest.constant", .signature = "w:", .immediates = 2});
+  return b.FMul(b.Emit(rcp, {x}), b.Bitcast(kF32, b.Emit(constant, {}, {/*bank*/ 1, /*offset*/ 16})));
+}
+
+Status BuildHalvingLoop(Shader& shader) {
+  GuestBuilder g(shader, Stage::kFragment);
+  g.At(0x00);  // ld r0, in0
+  g.Write(Reg{0}, g.Load(g.Input(0, kF32)));
+  g.At(0x08);  // fmul r0, r0, 0.5
+  g.Write(Reg{0}, g.FMul(g.Read(Reg{0}, kF32), shader.Float(kF32, 0.5)));
+  g.At(0x10);  // fsetp.gt p0, r0, 1.0
+  g.Write(Pred{0}, g.FGt(g.Read(Reg{0}, kF32), shader.Float(kF32, 1)));
+  g.At(0x18);  // @p0 bra 0x08
+  g.If(g.Read(Pred{0}), [&] { g.Goto(0x08); });
+  g.At(0x20);  // st out0, r0
+  g.Store(g.Output(0, kF32), g.Read(Reg{0}, kF32));
+  return g.Finish();
+}
+
 std::string Squeezed(const std::string& text) {
   return absl::StrJoin(absl::StrSplit(text, absl::ByAnyChar(" \n"), absl::SkipEmpty()), " ");
 }
@@ -110,6 +154,24 @@ TEST(Examples, APassAsksForAnAnalysis) {
   EXPECT_THAT(Disassembly(compiler.Write({})), HasSubstr("Sqrt"));
 }
 
+TEST(Examples, RulesAndPatternsLowerACustomOp) {
+  Shader shader;
+  GuestBuilder g(shader, Stage::kFragment);
+  g.Store(g.Output(0, kF32), BuildScaledReciprocal(g, g.FAdd(shader.Float(kF32, 0.5), g.Load(g.Input(0, kF32)))));
+  test::Must(g.Finish());
+  for (const auto run : {LowerReciprocals, PinBiases}) {
+    EXPECT_TRUE(test::Must(RunPass({.name = "example", .run = run}, shader, {.validate_each = true})));
+  }
+  EXPECT_THAT(Print(shader), testing::AllOf(HasSubstr("fadd precise"), HasSubstr("guest.constant i32 [1, 16]")));
+}
+
+TEST(Examples, AGuestLoopBecomesSpirv) {
+  Compiler compiler;
+  test::Must(BuildHalvingLoop(compiler.shader()));
+  EXPECT_EQ(test::SpirvValComplaint(test::AsWords(test::Must(compiler.Write({})))), "");
+  EXPECT_THAT(Disassembly(compiler.Write({})), HasSubstr("OpPhi %float"));
+}
+
 TEST(Examples, TheTextTestPasses) {
   PassRegistry registry;
   test::Must(registry.Add(kClampSqrt));
@@ -120,7 +182,7 @@ TEST(Examples, TheTextTestPasses) {
 
 TEST(Examples, ThePagesShowThisCode) {
   const std::string here = Squeezed(test::ReadFile(test::SourcePath("tests/docs/examples_test.cpp")));
-  for (const char* page : {"README.md", "docs/writing-a-pass.md"}) {
+  for (const char* page : {"README.md", "docs/guest.md", "docs/writing-a-pass.md"}) {
     const std::vector<std::string> blocks = CodeBlocks(page, "cpp");
     EXPECT_FALSE(blocks.empty()) << page;
     for (const std::string& block : blocks) EXPECT_NE(here.find(Squeezed(block)), std::string::npos) << block;

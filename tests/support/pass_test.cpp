@@ -161,7 +161,9 @@ PassTestReport RunPassTests(std::string_view source, const PassRegistry& registr
   std::string command;
   for (const Case& test : SplitCases(source)) {
     for (const Directive& directive : test.directives) {
-      if (directive.name == "irpass" || directive.name.starts_with("irpass -")) command = directive.name;
+      if (directive.name != "irpass" && !directive.name.starts_with("irpass -")) continue;
+      // An argument may have colons.
+      command = directive.text.empty() ? directive.name : directive.name + ":" + directive.text;
     }
     if (!test.has_code && !test.Expects()) continue;  // a heading
     Products products;

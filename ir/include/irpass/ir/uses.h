@@ -28,6 +28,9 @@ class Uses {
   std::vector<Use> uses_;
 };
 
+// Has the instructions from after `point` to the end of its arm use `replacement` in place of `value`.
+void ReplaceUsesAfter(Shader& shader, Value point, Value value, Value replacement);
+
 struct GlobalUse {
   Value global;
   Value user;

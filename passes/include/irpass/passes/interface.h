@@ -7,6 +7,7 @@
 // That is not for the outputs of tessellation control and mesh shaders, which invocations share.
 #pragma once
 
+#include <irpass/ir/declare.h>
 #include <irpass/passes/pass.h>
 
 #include <string>
@@ -45,11 +46,8 @@ std::string DescribeSlot(const Shader& shader, const Slot& slot);
 
 Value PointerTo(Builder& b, const Slot& slot);
 
-// Adds a variable at a location to the entry points of `function`.
-Value DeclareAtLocation(Shader& shader, Value function, Storage storage, Type type, uint32_t location);
-
-// The same for a variable that takes a slot's place. It has the slot's storage, location, name and attributes, and
-// starts at component 0.
+// DeclareAtLocation for a variable that takes a slot's place. It has the slot's storage, location, name and attributes,
+// and starts at component 0.
 Value DeclareInPlaceOf(Shader& shader, Value function, const Slot& slot, Type type);
 
 // Takes inputs or outputs out of the interface. The code goes on using them, as private memory.

@@ -1,0 +1,1 @@
+irpass_add_library(guest_frontend DEPENDS irpass::passes)
