@@ -53,13 +53,13 @@ class Dispatch {
     if (stage_ > Stage::kGLCompute) return Error{"the interpreter lacks the stage " + std::string(NameOf(stage_))};
     if (!std::has_single_bit(width) || width > kMaxSubgroupSize)
       return Error{"the subgroup size must be a power of two up to 128"};
-    if (stage_ != Stage::kGLCompute && m_.inputs.invocations.empty()) return Error{"the inputs have no invocations"};
     Registers& registers = m_.registers;
     for (const Mode& mode : m_.entry.modes) {
       if (mode.kind == ExecutionMode::kDenormFlushToZero) registers.arithmetic().flushed_widths |= mode.arguments[0];
     }
     registers.arithmetic().exact_only = m_.options.exact_only;
     if (Status status = registers.Specialize(m_.inputs.specialization); !status) return status;
+    if (stage_ != Stage::kGLCompute && m_.inputs.invocations.empty()) return Error{"the inputs have no invocations"};
     if (Status status = ChooseGroupSize(); !status) return status;
 
     auto input_ports = FindPorts(m_.shader, m_.entry, registers.layout(), Storage::kInput);

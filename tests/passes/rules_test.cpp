@@ -25,7 +25,7 @@ class RuleTrial {
     function_ = b_.OpenFunction(kVoid);
   }
 
-  // Whether the rule applied to a random instance of its pattern.
+  // Whether the rule applied to a random instance of its pattern that has a defined result.
   bool Run() {
     const Node& pattern = set_.node(set_.rules()[0].pattern);
     const Value root = Build(pattern, AnyTypeFor(InfoOf(pattern.op).result()));
@@ -35,14 +35,14 @@ class RuleTrial {
     if (!replacement) return false;
     for (const Value value : shader_.Inside(function_)) EXPECT_FALSE(CheckInstruction(shader_, value));
     EXPECT_EQ(shader_.TypeOf(replacement), shader_.TypeOf(root));
-    if (const std::optional<Datum> expected = Outcome(root)) {
-      EXPECT_EQ(Outcome(replacement), expected);
-    }
+    const std::optional<Datum> expected = Outcome(root);
+    if (!expected) return false;
+    EXPECT_EQ(Outcome(replacement), expected);
     return true;
   }
 
  private:
-  Type Floats() const { return int_.WithKind(ScalarKind::kFloat); }
+  Type Floats() const { return {ScalarKind::kFloat, std::max(int_.bits(), 16U), int_.lanes()}; }
   Type Bools() const { return kBool.WithLanes(int_.lanes()); }
 
   Type AnyTypeFor(char letter) {
@@ -56,7 +56,8 @@ class RuleTrial {
 
   Datum EdgeValue(Type type) {
     using Limits = std::numeric_limits<double>;
-    constexpr std::array<double, 8> kFloats = {0, 1, 0.5, 3, 0.1, 65504, Limits::infinity(), Limits::quiet_NaN()};
+    constexpr std::array<double, 11> kFloats = {
+        0, 1, 0.5, 3, 0.1, 65504, 6e-8, 1e-40, 1e-310, Limits::infinity(), Limits::quiet_NaN()};
     const uint64_t top = uint64_t{1} << (type.bits() - 1);
     const std::array<uint64_t, 12> integers = {0,           1,   2,       3,     8,     type.bits() - 1,
                                                type.bits(), top, top - 1, ~0ULL, ~7ULL, random_()};
@@ -64,7 +65,8 @@ class RuleTrial {
     for (uint32_t lane = 0; lane < type.lanes(); ++lane) {
       datum.lanes[lane] = integers[random_() % integers.size()] & type.bit_mask();
       if (type.IsFloat())
-        datum.lanes[lane] = SoftFloat::FromDouble(type.bits(), kFloats[random_() % 8]).bits() | (random_() % 2 * top);
+        datum.lanes[lane] =
+            SoftFloat::FromDouble(type.bits(), kFloats[random_() % kFloats.size()]).bits() | (random_() % 2 * top);
     }
     return datum;
   }
@@ -139,8 +141,8 @@ int TryRule(const std::string& text) {
   const RuleSet set = Must(RuleSet::Parse(rule));
   std::mt19937 random(1);
   int applied = 0;
-  for (uint32_t trial = 0; trial < 300 && !testing::Test::HasFailure(); ++trial) {
-    applied += RuleTrial(set, random, 16U << (trial % 3), trial % 4 == 0 ? 2 : 1).Run() ? 1 : 0;
+  for (uint32_t trial = 0; trial < 400 && !testing::Test::HasFailure(); ++trial) {
+    applied += RuleTrial(set, random, 8U << (trial % 4), trial % 5 == 0 ? 2 : 1).Run() ? 1 : 0;
   }
   return applied;
 }

@@ -195,6 +195,8 @@ void PrepareCode(Target& target, Shader& shader, Phase phase, Resources& resourc
   changed |= ExpandDoubles(shader);
   if (changed) Tidy(target, shader);
   if (target.error) return;
+  // Tidying may have promoted a variable, whose dynamic indices are then ops to expand.
+  if (changed) ExpandMath(shader);
   if (const Result<bool> legal = LegalizeExits(shader, ExitRules::kInnermostOnly); !legal)
     return target.Fail(legal.error().message);
   DuplicateFallThroughs(target, shader);
