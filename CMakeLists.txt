@@ -30,6 +30,7 @@ add_subdirectory(api)
 
 if(IRPASS_BUILD_TOOLS OR IRPASS_BUILD_TESTS)
   add_subdirectory(tools/irpass)
+  include(cmake/Packaging.cmake)
 endif()
 if(IRPASS_BUILD_TESTS)
   enable_testing()

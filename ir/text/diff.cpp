@@ -14,12 +14,15 @@ using Lines = std::vector<std::string_view>;
 using text::Pairing;
 
 // The lines that stay, and then the ends of both texts.
-std::vector<Pairing> CommonLines(const Lines& before, const Lines& after) {
+std::vector<Pairing> CommonLines(const Lines& before, const Lines& after, bool ignore_indentation) {
   std::unordered_map<std::string_view, uint64_t> keys;
   const auto keys_of = [&](const Lines& lines) {
     std::vector<uint64_t> result;
     result.reserve(lines.size());
-    for (const std::string_view line : lines) result.push_back(keys.try_emplace(line, keys.size()).first->second);
+    for (std::string_view line : lines) {
+      if (ignore_indentation) line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+      result.push_back(keys.try_emplace(line, keys.size()).first->second);
+    }
     return result;
   };
   const Pairing end{before.size(), after.size()};
@@ -29,16 +32,16 @@ std::vector<Pairing> CommonLines(const Lines& before, const Lines& after) {
   return pairs;
 }
 
-std::vector<Hunk> DiffLines(const Lines& before, const Lines& after, size_t context) {
+std::vector<Hunk> DiffLines(const Lines& before, const Lines& after, const DiffOptions& options) {
   using enum DiffLine::Kind;
-  context = std::min(context, before.size());
+  const size_t context = std::min(options.context, before.size());
   std::vector<Hunk> hunks;
   const auto add = [&](DiffLine::Kind kind, const Lines& lines, size_t from, size_t to) {
     for (; from < to; ++from) hunks.back().lines.push_back({kind, std::string(lines[from])});
   };
   size_t shown = 0;  // the line of `before` that follows the latest change
   Pairing at;
-  for (const Pairing same : CommonLines(before, after)) {
+  for (const Pairing same : CommonLines(before, after, options.ignore_indentation)) {
     if (same.before != at.before || same.after != at.after) {
       if (hunks.empty() || at.before - shown > 2 * context) {
         if (!hunks.empty()) add(kSame, before, shown, shown + context);
@@ -68,8 +71,7 @@ std::string SpellRange(const Hunk& hunk, size_t start, DiffLine::Kind absent) {
 std::vector<Hunk> Diff(std::string_view before, std::string_view after, const DiffOptions& options) {
   if (before == after) return {};
   const std::string renumbered = options.ignore_numbering ? text::RenumberLike(before, after) : "";
-  return DiffLines(text::SplitLines(before), text::SplitLines(options.ignore_numbering ? renumbered : after),
-                   options.context);
+  return DiffLines(text::SplitLines(before), text::SplitLines(options.ignore_numbering ? renumbered : after), options);
 }
 
 std::vector<Hunk> Diff(const Shader& before, const Shader& after, const DiffOptions& options) {

@@ -286,6 +286,14 @@ std::string Locate(const Shader& shader, Value value) {
 }
 
 std::string Print(const Shader& shader) { return text::Whole(shader, text::Numbering::kInOrder); }
+
+std::vector<std::string> PrintLines(const Shader& shader, Values values) {
+  text::LinePrinter printer(shader, nullptr);
+  std::vector<std::string> lines;
+  for (const Value value : values) lines.push_back(printer.Line(value));
+  return lines;
+}
+
 std::string PrintStable(const Shader& shader) { return text::Whole(shader, text::Numbering::kByIndex); }
 
 }  // namespace irpass

@@ -29,6 +29,7 @@ TEST(Diff, RendersTheUnifiedFormat) {
             "@@ -1,1 +1,2 @@\n+x\n a\n@@ -4,3 +5,2 @@\n d\n-e\n f\n");
   EXPECT_EQ(Render(Diff("", "a\n")), "@@ -0,0 +1,1 @@\n+a\n");
   EXPECT_TRUE(Diff("a\n", "a\n").empty());
+  EXPECT_EQ(Changes(Diff("a\n", "{\n  a\n}\n", {.ignore_indentation = true})), "+{\n+}\n");
 }
 
 TEST(Diff, ApplyingItGivesTheSecondText) {

@@ -3,10 +3,11 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(RapidJSON CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(irpass ${sources})
 irpass_set_options(irpass)
 target_compile_definitions(irpass PRIVATE IRPASS_VERSION="${PROJECT_VERSION}")
+target_include_directories(irpass PRIVATE .)
 target_include_directories(irpass SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(irpass PRIVATE irpass::api absl::strings absl::str_format CLI11::CLI11 Threads::Threads)
 set_target_properties(irpass PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -14,6 +15,18 @@ if(NOT MSVC)
   # Flags are parsed once, and optimizing CLI11 fully would take longer than the rest of the program.
   set_source_files_properties(parse_flags.cpp PROPERTIES COMPILE_OPTIONS -Og)
 endif()
+
+# The report's page, with each part in the place of its @name@, as a string literal.
+file(GLOB page_parts CONFIGURE_DEPENDS report/*.css report/*.js report/*.html)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_parts})
+foreach(part IN LISTS page_parts)
+  cmake_path(GET part FILENAME name)
+  string(MAKE_C_IDENTIFIER ${name} name)
+  file(READ ${part} ${name})
+endforeach()
+string(CONFIGURE "${page_html}" page @ONLY)
+file(CONFIGURE OUTPUT generated/page_generated.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+target_include_directories(irpass SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # Loading shared libraries would be half of a run on one shader, so Abseil's and the standard library's archives are
 # linked where the system has them.

@@ -5,10 +5,12 @@
 #include "observed_compile.h"
 #include "outputs.h"
 #include "print_observer.h"
+#include "statistics/recorder.h"
 #include "terminal.h"
 #include "verify_observer.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 namespace irpass::tool {
 namespace {
@@ -24,6 +26,7 @@ class CompileCommand final : public Command {
         inputs_.Jobs()};
     passes_.Declare(flags);
     const size_t inspection = flags.size();
+    record_.Declare(flags);
     print_.Declare(flags);
     flags.insert(
         flags.end(),
@@ -37,6 +40,8 @@ class CompileCommand final : public Command {
             {{"irpass -O shader.spv", "Print the optimized IR"},
              {"irpass -O -p force-precise in.spv -o out.spv", "Lower, then optimize"},
              {"irpass -O dump/ -o optimized/", "Translate a whole tree"},
+             {"irpass -O dump/ --stats after.csv --report report.html --trace '3f2a*'",
+              "Measure a tree, and write no shaders"},
              {"irpass -O --print-changed shader.spv -o out.spv", "See what each pass does"}}};
   }
 
@@ -48,10 +53,11 @@ class CompileCommand final : public Command {
     if (!plan) return BadUsage(plan.error());
 
     std::vector<StepTimes> times(ThreadCount(inputs, inputs_.threads));
+    Recorder recorder(record_, inputs);
     const auto work = [&](const Job& job) -> Status {
       const Result<Output> destination = plan->For(job.input, job.bytes);
       if (!destination) return destination.error();
-      const Result<Bytes> result = Compile(job, *options, destination->format, times[job.thread]);
+      const Result<Bytes> result = Compile(job, *options, destination->format, recorder, times[job.thread]);
       if (!result) return result.error();
       if (destination->path.empty()) return {};
       if (destination->path != kStandardStream) return WriteFile(destination->path, *result);
@@ -59,16 +65,27 @@ class CompileCommand final : public Command {
       job.out += AsText(*result);
       return {};
     };
-    const ExitStatus status = Batch{inputs_.threads, work}.Run(inputs);
+    const ExitStatus status = Batch{inputs_.threads, work, std::bind_front(&Recorder::Add, &recorder)}.Run(inputs);
     if (time_passes_) Write(stderr, StepTimes::Report(times));
+    if (const Status written = recorder.Write(Title()); !written) {
+      Write(stderr, "irpass: " + Printable(written.error().message) + "\n");
+      return ExitStatus::kShaderFailed;
+    }
     return status == ExitStatus::kSuccess && unverified_ ? ExitStatus::kNotVerified : status;
   }
 
  private:
+  std::string Title() const {
+    std::string title = passes_.optimize ? "irpass -O" : "irpass";
+    for (const std::string& pipeline : passes_.pipelines) title += " -p " + pipeline;
+    return absl::StrCat(title, to_ ? " --to " + *to_ : "", " ", absl::StrJoin(inputs_.paths, " "));
+  }
+
   Result<CompileOptions> Options() const {
     Result<CompileOptions> options = passes_.Parse();
     if (!options) return options;
     if (const Status status = print_.Check(PassRegistry()); !status) return status.error();
+    if (const Status status = record_.Check(); !status) return status.error();
     options->run.validate_each = validate_each_;
     if (spirv_version_) {
       const std::string& version = *spirv_version_;
@@ -86,22 +103,25 @@ class CompileCommand final : public Command {
   Result<OutputPlan> Plan(const Inputs& inputs) const {
     const std::optional<Format> format = to_ ? FormatNamed(*to_) : std::nullopt;
     if (to_ && !format) return Error{absl::StrCat("--to takes spirv, dxbc or ir, not '", *to_, "'")};
+    if (!output_ && record_.IsWanted()) return OutputPlan::Discarding(format);
     return OutputPlan::Make(inputs, output_.value_or(std::string(kStandardStream)), format);
   }
 
   // Those that the flags ask for, new for each compile.
-  CompileObservers ObserversFor(const Job& job) const {
+  CompileObservers ObserversFor(const Job& job, const Recorder& recorder, const StepTimes& times) const {
     CompileObservers observers;
     print_.Observe(job.input.Name(), job.err, observers);
     if (verify_) observers.push_back(MakeVerifyObserver(job, unverified_));
+    recorder.Observe(job, times, observers);
     return observers;
   }
 
-  Result<Bytes> Compile(const Job& job, CompileOptions options, Format format, StepTimes& times) const {
+  Result<Bytes> Compile(const Job& job, CompileOptions options, Format format, const Recorder& recorder,
+                        StepTimes& times) const {
     options.output = format;
     Result<Bytes> result = Bytes();
     for (unsigned round = 0; result && round < repeat_; ++round) {
-      const CompileObservers observers = ObserversFor(job);
+      const CompileObservers observers = ObserversFor(job, recorder, times);
       result = observers.empty() && !validate_each_ && !time_passes_
                    ? job.compiler.Compile(job.bytes, options)
                    : CompileObserved(job.compiler, job.bytes, options, observers, times);
@@ -120,6 +140,7 @@ class CompileCommand final : public Command {
   PassFlags passes_;
   DxbcFlags dxbc_;
   PrintFlags print_;
+  RecordFlags record_;
   unsigned repeat_ = 1;
   bool validate_each_ = false;
   bool time_passes_ = false;

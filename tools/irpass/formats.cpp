@@ -30,6 +30,8 @@ std::optional<Format> FindFormat(std::string_view word, std::string_view Spellin
 
 std::optional<Format> FormatNamed(std::string_view name) { return FindFormat(name, &Spelling::name); }
 
+std::string_view NameOf(Format format) { return std::ranges::find(kSpellings, format, &Spelling::format)->name; }
+
 std::vector<std::string> FormatNames() {
   std::vector<std::string> names;
   for (const Spelling& spelling : kSpellings) {

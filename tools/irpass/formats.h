@@ -10,6 +10,7 @@
 namespace irpass::tool {
 
 std::optional<Format> FormatNamed(std::string_view name);
+std::string_view NameOf(Format format);
 std::vector<std::string> FormatNames();
 // By its extension, in either case.
 std::optional<Format> FormatOfPath(const std::filesystem::path& path);

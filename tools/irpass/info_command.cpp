@@ -2,6 +2,8 @@
 #include "batch.h"
 #include "compile_flags.h"
 #include "formats.h"
+#include "info.h"
+#include "json.h"
 
 #include <irpass/formats/dxbc/patch.h>
 #include <irpass/formats/dxbc/signature.h>
@@ -10,7 +12,6 @@
 #include <irpass/reflection.h>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
@@ -20,9 +21,6 @@ namespace {
 using absl::StrAppend;
 using absl::StrCat;
 using Row = std::vector<std::string>;
-
-// Names come from the shader, and must not steer the terminal.
-std::string Escape(std::string_view name) { return absl::Utf8SafeCEscape(std::string(name)); }
 
 // Indented, with aligned columns. An empty one is left out.
 void AppendTable(std::string& text, const std::string& title, const std::vector<Row>& rows) {
@@ -48,17 +46,10 @@ void AppendList(std::string& text, const std::string& title, const Row& items) {
 
 // ---- Containers.
 
-// DXIL starts with a version word of the same layout, and has more stages.
 void AppendProgram(std::string& text, const dxbc::Container& container) {
-  constexpr auto kStages = std::to_array<std::string_view>(
-      {"pixel", "vertex", "geometry", "hull", "domain", "compute", "library", "ray generation", "intersection",
-       "any hit", "closest hit", "miss", "callable", "mesh", "amplification", "node"});
-  const dxbc::Part* dxil = container.Find(dxbc::kDxilTag);
-  const dxbc::Part* code = container.FindCode() != nullptr ? container.FindCode() : dxil;
-  if (code == nullptr || code->data.size() < 4) return StrAppend(&text, "format: DXBC container without code\n");
-  const uint32_t word = dxbc::Words(code->data)[0];
-  StrAppend(&text, "format: ", code == dxil ? "DXIL" : "DXBC", "\nstage: ", dxbc::Spell(kStages, word >> 16),
-            "\nshader model: ", dxbc::Field(word, 4, 4), ".", dxbc::Field(word, 0, 4), "\n");
+  const std::optional<ContainerProgram> program = ProgramOf(container);
+  if (!program) return StrAppend(&text, "format: DXBC container without code\n");
+  StrAppend(&text, "format: ", program->format, "\nstage: ", program->stage, "\nshader model: ", program->model, "\n");
 }
 
 Status AppendSignatures(std::string& text, const dxbc::Container& container) {
@@ -71,7 +62,7 @@ Status AppendSignatures(std::string& text, const dxbc::Container& container) {
       const dxbc::SignatureElement element = (*signature)[at];
       const bool has_register = element.register_index != dxbc::SignatureElement::kNoRegister;
       rows.push_back(
-          {StrCat(Escape(element.name), element.semantic_index), SpellType(element),
+          {StrCat(Printable(element.name), element.semantic_index), SpellType(element),
            has_register ? StrCat("register ", element.register_index, ".", dxbc::SpellMask(element.mask)) : "",
            element.stream != 0 ? StrCat("stream ", element.stream) : ""});
     }
@@ -108,7 +99,7 @@ std::vector<Row> RowsOf(const Shader& shader, const std::vector<Reflection::Vary
     if (varying.component != 0) StrAppend(&place, ", component ", varying.component);
     if (varying.blend_source != 0) StrAppend(&place, ", blend source ", varying.blend_source);
     if (varying.is_per_patch) place += ", per patch";
-    rows.push_back({place, PrintType(shader, varying.type), Escape(varying.name)});
+    rows.push_back({place, PrintType(shader, varying.type), Printable(varying.name)});
   }
   return rows;
 }
@@ -116,7 +107,7 @@ std::vector<Row> RowsOf(const Shader& shader, const std::vector<Reflection::Vary
 void AppendReflection(std::string& text, const Shader& shader) {
   const Reflection reflection = Reflect(shader);
   for (const Reflection::Entry& entry : reflection.entry_points) {
-    StrAppend(&text, "entry point: ", std::string(NameOf(entry.stage)), " \"", Escape(entry.name), "\"");
+    StrAppend(&text, "entry point: ", std::string(NameOf(entry.stage)), " \"", Printable(entry.name), "\"");
     for (const Mode& mode : entry.modes) StrAppend(&text, " ", SpellMode(mode));
     text += '\n';
     AppendTable(text, "inputs", RowsOf(shader, entry.inputs));
@@ -129,7 +120,7 @@ void AppendReflection(std::string& text, const Shader& shader) {
         shader.KindOf(resource.type) == TypeKind::kImage || shader.KindOf(resource.type) == TypeKind::kSampledImage;
     const std::string count = resource.count == 0 ? "[]" : StrCat("[", resource.count, "]");
     rows.push_back({is_bound ? StrCat("set ", resource.set, ", binding ", resource.binding) : "",
-                    std::string(NameOf(resource.kind)) + (resource.count != 1 ? count : ""), Escape(resource.name),
+                    std::string(NameOf(resource.kind)) + (resource.count != 1 ? count : ""), Printable(resource.name),
                     shows_type ? PrintType(shader, resource.type) : ""});
   }
   AppendTable(text, "resources", rows);
@@ -140,46 +131,48 @@ void AppendRequirements(std::string& text, const ModuleInfo& info) {
   for (const Capability capability : info.capabilities) capabilities.emplace_back(NameOf(capability));
   AppendList(text, "required capabilities", capabilities);
   Row extensions;
-  for (const std::string& extension : info.extensions) extensions.push_back(Escape(extension));
+  for (const std::string& extension : info.extensions) extensions.push_back(Printable(extension));
   AppendList(text, "required extensions", extensions);
 }
 
-// What other input requires is known only once it has been written as SPIR-V.
-Status AppendTranslation(std::string& text, Compiler& compiler, Bytes bytes, const CompileOptions& options) {
-  const Result<Bytes> spirv = compiler.Compile(bytes, options);
-  if (!spirv) return spirv.error();
-  if (Status status = compiler.Read(*spirv); !status) return status;
-  StrAppend(&text, "\ntranslated to: SPIR-V 1.", compiler.shader().info().spirv_minor_version, "\n");
-  return {};
-}
-
 Status AppendInfo(std::string& text, Compiler& compiler, Bytes bytes, const CompileOptions& options) {
-  const Format format = DetectFormat(bytes);
-  if (format == Format::kSpirv) {
-    if (Status status = compiler.Read(bytes); !status) return status;
-    StrAppend(&text, "format: SPIR-V 1.", compiler.shader().info().spirv_minor_version, "\n");
-  } else if (dxbc::IsContainer(bytes)) {
+  if (dxbc::IsContainer(bytes)) {
     const Result<dxbc::Container> container = dxbc::Container::Parse(bytes);
     if (!container) return container.error();
     if (Status status = AppendContainer(text, *container); !status || container->FindCode() == nullptr) return status;
-    const Result<std::vector<std::byte>> with_checksum = container->Write();
-    if (!with_checksum) return with_checksum.error();
-    if (Status status = AppendTranslation(text, compiler, *with_checksum, options); !status) return status;
-  } else {
-    std::string heading = "format: text IR\n";
-    if (Status status = AppendTranslation(heading, compiler, bytes, options); !status) return status;
-    text += heading;
   }
+  if (Status status = ReadAsSpirv(compiler, bytes, options); !status) return status;
+  const Format format = DetectFormat(bytes);
+  if (format == Format::kText) text += "format: text IR\n";
+  StrAppend(&text, format == Format::kSpirv ? "format" : "\ntranslated to", ": SPIR-V 1.",
+            compiler.shader().info().spirv_minor_version, "\n");
   AppendReflection(text, compiler.shader());
   AppendRequirements(text, compiler.shader().info());
   return {};
 }
 
+// A line with the file's name, what `describe` adds, and its error.
+Status AppendJson(std::string& text, const Input& input, const std::function<Status(Json&)>& describe) {
+  Json json;
+  Status status;
+  json.Object([&] {
+    json.Field("file", input.path);
+    status = describe(json);
+    if (!status) json.Field("error", status.error().message);
+  });
+  text += json.text() + "\n";
+  return status;
+}
+
 class InfoCommand final : public Command {
  public:
   Syntax Declare() override {
-    return {{inputs_.Inputs(), inputs_.Jobs(), BindFlag(bindings_)},
-            {{"irpass info shader.dxbc", "Describe one shader"}}};
+    return {{inputs_.Inputs(),
+             {"--json", "", &json_, "Print a JSON object for each shader, one to a line"},
+             BindFlag(bindings_),
+             inputs_.Jobs()},
+            {{"irpass info shader.dxbc", "Describe one shader"},
+             {"irpass info --json dump/ | jq -r '.resources[]?.name'", "List every resource"}}};
   }
 
   ExitStatus Run() const override {
@@ -187,6 +180,7 @@ class InfoCommand final : public Command {
     if (!overrides) return BadUsage(overrides.error());
     const CompileOptions options{.dxbc_input = {.bindings = std::move(*overrides)}};
     const Inputs inputs(inputs_.paths);
+    if (json_) return RunAsJson(inputs, options);
     const auto work = [&](const Job& job) {
       if (inputs.size() > 1) job.out = StrCat("file: ", job.input.Name(), "\n");
       Status status = AppendInfo(job.out, job.compiler, job.bytes, options);
@@ -197,11 +191,52 @@ class InfoCommand final : public Command {
   }
 
  private:
+  ExitStatus RunAsJson(const Inputs& inputs, const CompileOptions& options) const {
+    const auto work = [&](const Job& job) {
+      job.result = true;
+      return AppendJson(job.out, job.input,
+                        [&](Json& json) { return PutInfo(json, job.compiler, job.bytes, options); });
+    };
+    // A file that cannot be read gets its line too.
+    const auto finish = [](const Input& input, const Status& status, const std::any& was_read) {
+      std::string line;
+      if (!was_read.has_value() && !AppendJson(line, input, [&](Json&) { return status; })) Write(stdout, line);
+    };
+    return Batch{inputs_.threads, work, finish}.Run(inputs);
+  }
+
   InputFlags inputs_;
+  bool json_ = false;
   std::vector<std::string> bindings_;
 };
 
 }  // namespace
+
+// DXIL starts with a version word of the same layout, and has more stages.
+std::optional<ContainerProgram> ProgramOf(const dxbc::Container& container) {
+  constexpr auto kStages = std::to_array<std::string_view>(
+      {"pixel", "vertex", "geometry", "hull", "domain", "compute", "library", "ray generation", "intersection",
+       "any hit", "closest hit", "miss", "callable", "mesh", "amplification", "node"});
+  const dxbc::Part* dxil = container.Find(dxbc::kDxilTag);
+  const dxbc::Part* code = container.FindCode() != nullptr ? container.FindCode() : dxil;
+  if (code == nullptr || code->data.size() < 4) return std::nullopt;
+  const uint32_t word = dxbc::Words(code->data)[0];
+  return ContainerProgram{code == dxil ? "DXIL" : "DXBC", dxbc::Spell(kStages, word >> 16),
+                          StrCat(dxbc::Field(word, 4, 4), ".", dxbc::Field(word, 0, 4))};
+}
+
+Status ReadAsSpirv(Compiler& compiler, Bytes bytes, const CompileOptions& options) {
+  if (DetectFormat(bytes) == Format::kSpirv) return compiler.Read(bytes);
+  Result<std::vector<std::byte>> with_checksum = std::vector<std::byte>();
+  if (dxbc::IsContainer(bytes)) {
+    const Result<dxbc::Container> container = dxbc::Container::Parse(bytes);
+    with_checksum = container ? container->Write() : container.error();
+    if (!with_checksum) return with_checksum.error();
+    bytes = *with_checksum;
+  }
+  const Result<Bytes> spirv = compiler.Compile(bytes, options);
+  return spirv ? compiler.Read(*spirv) : spirv.error();
+}
 
 std::unique_ptr<Command> MakeInfoCommand() { return std::make_unique<InfoCommand>(); }
 

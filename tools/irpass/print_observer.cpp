@@ -25,7 +25,7 @@ class PrintObserver final : public CompileObserver {
   Status AfterPass(const Pass& pass, const Shader& shader, bool changed) override {
     if (flags_->changed && changed) {
       std::string now = PrintStable(shader);
-      const std::vector<Hunk> difference = Diff(latest_, now);
+      const std::vector<Hunk> difference = Diff(latest_, now, {.ignore_indentation = true});
       // A pass that only runs others has nothing left to show.
       if (!difference.empty()) Show(pass.name, paint_(difference));
       latest_ = std::move(now);

@@ -18,12 +18,21 @@ std::string_view Variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-// The length of the printable character that the text starts with, or zero.
-size_t PrintableLength(std::string_view text) {
-  rapidjson::MemoryStream stream(text.data(), text.size());
-  unsigned code = 0;
-  if (!rapidjson::UTF8<>::Decode(stream, &code)) return 0;
-  return code < 0x20 || (code >= 0x7F && code < 0xA0) ? 0 : stream.Tell();
+std::string Escape(std::string_view text, bool controls_too) {
+  std::string result;
+  while (!text.empty()) {
+    rapidjson::MemoryStream stream(text.data(), text.size());
+    unsigned code = 0;
+    const bool is_valid = rapidjson::UTF8<>::Decode(stream, &code);
+    const bool is_kept = is_valid && !(controls_too && (code < 0x20 || (code >= 0x7F && code < 0xA0)));
+    if (is_kept) {
+      result += text.substr(0, stream.Tell());
+    } else {
+      result += text[0] == '\n' ? "\\n" : absl::StrCat("\\x", absl::Hex(text[0], absl::kZeroPad2));
+    }
+    text.remove_prefix(is_kept ? stream.Tell() : 1);
+  }
+  return result;
 }
 
 }  // namespace
@@ -36,19 +45,8 @@ void Write(std::FILE* stream, std::string_view text) {
 
 bool IsInteractive(std::FILE* stream) { return isatty(fileno(stream)) != 0 && Variable("TERM") != "dumb"; }
 
-std::string Printable(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const size_t length = PrintableLength(text);
-    if (length != 0) {
-      result += text.substr(0, length);
-    } else {
-      result += text[0] == '\n' ? "\\n" : absl::StrCat("\\x", absl::Hex(text[0], absl::kZeroPad2));
-    }
-    text.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return result;
-}
+std::string Printable(std::string_view text) { return Escape(text, true); }
+std::string AsUtf8(std::string_view text) { return Escape(text, false); }
 
 Painter::Painter(std::FILE* stream) : enabled_(IsInteractive(stream) && Variable("NO_COLOR").empty()) {}
 

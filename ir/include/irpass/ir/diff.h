@@ -38,6 +38,8 @@ struct DiffOptions {
   // For shaders that do not descend from each other. The second text's values first take the numbers of their
   // counterparts in the first, so using another value is still a difference.
   bool ignore_numbering = false;
+  // Code that only moves into or out of a construct is then unchanged, and is shown as the first text has it.
+  bool ignore_indentation = false;
 };
 
 // None if the lines are the same. The time is close to linear; in return, a long difference may not be the shortest.

@@ -10,6 +10,8 @@
 namespace irpass {
 
 std::string Print(const Shader& shader);
+// The line that Print gives each of these instructions, without its indentation.
+std::vector<std::string> PrintLines(const Shader& shader, Values values);
 // As the text form spells it, for messages.
 std::string PrintType(const Shader& shader, Type type);
 std::string SpellAddress(uint32_t address);
