@@ -28,8 +28,8 @@ class Foreign {
     return shader_->OpOf(operand(0)) == Op::kImport ? shader_->StringOf(operand(0)) : std::string_view();
   }
 
-  Cell In(uint32_t index, uint32_t lane, size_t component = 0) const {
-    const ConstCells cells = registers_->Of(operand(index), lane);
+  Cell In(uint32_t position, uint32_t lane, size_t component = 0) const {
+    const ConstCells cells = registers_->Of(operand(position), lane);
     return component < cells.size() ? cells[component] : kUnknown;
   }
   Cells Out(uint32_t lane) const { return registers_->Of(value_, lane); }

@@ -18,7 +18,9 @@ entry fragment function {
   %list = var function array<f32x2, 2> = zero
   %vector = construct f32x2 1.0, 2.0
   %first = extract_dynamic f32 %vector, %i
-  %index = iadd i32 0, 1
+  %one = var function i32 = 1
+  %loaded = load i32 %one
+  %index = iadd i32 %loaded, 0
   %lane = access ptr<function, f32> %list, %index, %i
   store %lane, %first
   %zero = access ptr<function, f32x2> %list, 1
