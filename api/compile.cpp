@@ -1,6 +1,7 @@
 #include <irpass/compile.h>
 
 #include <irpass/frontends/spirv.h>
+#include <irpass/ir/binary.h>
 #include <irpass/ir/text.h>
 #include <irpass/passes/builtin.h>
 
@@ -33,6 +34,7 @@ Bytes WriteText(const Shader& shader, std::vector<uint32_t>& words) {
 
 Format DetectFormat(Bytes bytes) {
   if (IsSpirv(bytes)) return Format::kSpirv;
+  if (IsBinaryIr(bytes)) return Format::kBinary;
   return AsText(bytes).starts_with("DXBC") ? Format::kDxbc : Format::kText;
 }
 
@@ -45,6 +47,7 @@ Result<Bytes> Compiler::Compile(Bytes input, const CompileOptions& options) {
 Status Compiler::Read(Bytes input, const DxbcReadOptions& dxbc_input) {
   const Format format = DetectFormat(input);
   if (format == Format::kDxbc || IsDirect3D9(input)) return ReadDxbc(input, dxbc_input, shader_);
+  if (format == Format::kBinary) return ReadBinaryIr(input, shader_);
   return format == Format::kSpirv ? ReadSpirv(input, shader_) : ReadText(AsText(input), shader_);
 }
 
@@ -58,6 +61,10 @@ Result<Bytes> Compiler::Write(const CompileOptions& options) {
   if (options.output == Format::kDxbc) {
     if (const Status status = WriteDxbc(shader_, options.dxbc, dxbc_); !status) return status.error();
     return Bytes(dxbc_.container);
+  }
+  if (options.output == Format::kBinary) {
+    WriteBinaryIr(shader_, binary_);
+    return Bytes(binary_);
   }
   if (options.output == Format::kText) return WriteText(shader_, words_);
   if (const Status status = WriteSpirv(shader_, options.spirv, words_); !status) return status.error();

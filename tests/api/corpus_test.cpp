@@ -35,6 +35,17 @@ TEST(Corpus, PrintsToTextThatParsesAndPrintsTheSame) {
   });
 }
 
+TEST(Corpus, LosesNothingInBinaryIr) {
+  ForEachShader([](Compiler& warm, Bytes input) {
+    const std::string stored = AsString(Must(warm.Compile(input, {.output = Format::kBinary})));
+    for (const Format output : {Format::kText, Format::kSpirv}) {
+      const CompileOptions options{.output = output, .optimize = output == Format::kSpirv};
+      const std::string expected = AsString(Must(warm.Compile(input, options)));
+      EXPECT_TRUE(AsString(Must(warm.Compile(AsBytes(stored), options))) == expected);
+    }
+  });
+}
+
 TEST(Corpus, OptimizesToValidSpirvThatIsTheSameWarmOrFresh) {
   ForEachShader([](Compiler& warm, Bytes input) {
     const Words output = AsWords(Must(warm.Compile(input, {.optimize = true, .run = {.validate_each = true}})));

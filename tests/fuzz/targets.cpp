@@ -5,11 +5,14 @@
 #include <irpass/formats/dxbc/disassemble.h>
 #include <irpass/formats/dxbc/validate.h>
 #include <irpass/frontends/spirv.h>
+#include <irpass/ir/binary.h>
 #include <irpass/ir/text.h>
 #include <irpass/ir/validate.h>
 #include <irpass/passes/builtin.h>
 
 #include <stdexcept>
+
+#include "../../ir/binary/format.h"
 
 namespace irpass::fuzz {
 namespace {
@@ -80,6 +83,20 @@ bool FuzzText(Bytes input) {
   return true;
 }
 
+bool FuzzBinary(Bytes input) {
+  if (input.size() < binary::kHeaderSize) return false;
+  // No mutation would get past the header.
+  std::vector<std::byte> sealed(input.begin(), input.end());
+  binary::FillHeader(sealed);
+  Shader shader;
+  if (!ReadBinaryIr(sealed, shader)) return false;
+  WriteBinaryIr(shader, sealed);
+  if (const Status status = ReadBinaryIr(sealed, shader); !status)
+    throw std::logic_error("written binary IR does not load: " + status.error().message);
+  FinishText(shader);
+  return true;
+}
+
 bool FuzzPipeline(Bytes input) {
   const std::string_view text = AsText(input);
   const std::string_view line = text.substr(0, text.find('\n'));
@@ -98,8 +115,9 @@ Target FindTarget(std::string_view name) {
   if (name == "spirv") return FuzzSpirv;
   if (name == "dxbc") return FuzzDxbc;
   if (name == "text") return FuzzText;
+  if (name == "binary") return FuzzBinary;
   if (name == "pipeline") return FuzzPipeline;
-  throw std::invalid_argument("the targets are spirv, dxbc, text and pipeline");
+  throw std::invalid_argument("the targets are spirv, dxbc, text, binary and pipeline");
 }
 
 }  // namespace irpass::fuzz

@@ -11,7 +11,7 @@ namespace irpass::fuzz {
 // Returns whether the input was read.
 using Target = bool (*)(std::span<const std::byte> input);
 
-// "spirv", "dxbc", "text" or "pipeline". The last takes a line of passes, and then perhaps a shader as text.
+// "spirv", "dxbc", "text", "binary" or "pipeline". The last takes a line of passes, and then perhaps a shader as text.
 Target FindTarget(std::string_view name);
 
 }  // namespace irpass::fuzz

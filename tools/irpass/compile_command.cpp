@@ -21,7 +21,7 @@ class CompileCommand final : public Command {
     std::vector<Flag> flags = {
         inputs_.Inputs(),
         {"-o,--output", "OUTPUT", &output_, "Write this file or folder (default: print)"},
-        {"--to", "FORMAT", &to_, "Write spirv, dxbc or ir (default: by OUTPUT's extension)", FormatNames()},
+        {"--to", "FORMAT", &to_, "Write spirv, dxbc, ir or irb (default: by OUTPUT's extension)", FormatNames()},
         {"--spirv-version", "1.N", &spirv_version_, "Write SPIR-V 1.0 to 1.6 (default: as the input)"},
         inputs_.Jobs()};
     passes_.Declare(flags);
@@ -102,7 +102,7 @@ class CompileCommand final : public Command {
 
   Result<OutputPlan> Plan(const Inputs& inputs) const {
     const std::optional<Format> format = to_ ? FormatNamed(*to_) : std::nullopt;
-    if (to_ && !format) return Error{absl::StrCat("--to takes spirv, dxbc or ir, not '", *to_, "'")};
+    if (to_ && !format) return Error{absl::StrCat("--to takes spirv, dxbc, ir or irb, not '", *to_, "'")};
     if (!output_ && record_.IsWanted()) return OutputPlan::Discarding(format);
     return OutputPlan::Make(inputs, output_.value_or(std::string(kStandardStream)), format);
   }

@@ -19,6 +19,7 @@ constexpr std::array kSpellings = {
     Spelling{.format = Format::kDxbc, .name = "dxbc", .extension = ".dxbc"},
     Spelling{.format = Format::kDxbc, .name = "dxbc", .extension = ".cso"},
     Spelling{.format = Format::kText, .name = "ir", .extension = ".ir"},
+    Spelling{.format = Format::kBinary, .name = "irb", .extension = ".irb"},
 };
 
 std::optional<Format> FindFormat(std::string_view word, std::string_view Spelling::* field) {

@@ -60,7 +60,7 @@ Result<OutputPlan> OutputPlan::Make(const Inputs& inputs, const std::string& pat
 Result<OutputPlan> OutputPlan::ToStream(const Inputs& inputs, const std::string& path, std::optional<Format> format) {
   if (!format) format = path == kStandardStream ? Format::kText : FormatOfPath(path);
   if (!format) {
-    return Error{absl::StrCat("the format of ", path, " is unclear: end it in .spv, .dxbc or .ir, or use --to")};
+    return Error{absl::StrCat("the format of ", path, " is unclear: end it in .spv, .dxbc, .ir or .irb, or use --to")};
   }
   if (format != Format::kText) {
     if (inputs.size() > 1) return Error{"several binaries cannot share standard output: use -o FOLDER"};

@@ -20,7 +20,7 @@ namespace irpass {
 
 using Bytes = std::span<const std::byte>;
 
-enum class Format : uint8_t { kSpirv, kDxbc, kText };
+enum class Format : uint8_t { kSpirv, kDxbc, kText, kBinary };
 
 // By the magic number in the first four bytes. Whatever has none is taken for text IR.
 Format DetectFormat(Bytes bytes);
@@ -55,6 +55,7 @@ class Compiler {
  private:
   Shader shader_;
   std::vector<uint32_t> words_;
+  std::vector<std::byte> binary_;
   DxbcOutput dxbc_;
 };
 
