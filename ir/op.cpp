@@ -1,8 +1,6 @@
 #include <irpass/ir/op.h>
 
-#include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace irpass {
 namespace {
@@ -13,11 +11,23 @@ constexpr std::array<OpInfo, kOpCount> kOpInfos = {{
 #include <irpass/ir/ops.def>
 }};
 
+constexpr size_t kSlots = std::bit_ceil(3 * kOpCount);
+
+constexpr size_t SlotOf(std::string_view name) {
+  size_t hash = 0;
+  for (const char letter : name) hash = (hash * 31) + static_cast<unsigned char>(letter);
+  return hash % kSlots;
+}
+
+// A hash table with linear probing, since parsing the rules at start-up looks up a thousand names.
 constexpr auto kOpsByName = [] {
-  std::array<uint16_t, kOpCount> order{};
-  std::iota(order.begin(), order.end(), uint16_t{0});
-  std::sort(order.begin(), order.end(), [](uint16_t a, uint16_t b) { return kOpInfos[a].name < kOpInfos[b].name; });
-  return order;
+  std::array<std::optional<Op>, kSlots> table{};
+  for (size_t op = 0; op < kOpCount; ++op) {
+    size_t slot = SlotOf(kOpInfos[op].name);
+    while (table[slot]) slot = (slot + 1) % kSlots;
+    table[slot] = static_cast<Op>(op);
+  }
+  return table;
 }();
 
 }  // namespace
@@ -25,9 +35,9 @@ constexpr auto kOpsByName = [] {
 const OpInfo& InfoOf(Op op) { return kOpInfos[Raw(op)]; }
 
 std::optional<Op> FindOp(std::string_view name) {
-  const auto found = std::ranges::lower_bound(kOpsByName, name, {}, [](uint16_t op) { return kOpInfos[op].name; });
-  if (found == kOpsByName.end() || kOpInfos[*found].name != name) return std::nullopt;
-  return static_cast<Op>(*found);
+  size_t slot = SlotOf(name);
+  while (kOpsByName[slot] && InfoOf(*kOpsByName[slot]).name != name) slot = (slot + 1) % kSlots;
+  return kOpsByName[slot];
 }
 
 uint32_t RequiredImageOperands(Op op, ImageOptions options) {

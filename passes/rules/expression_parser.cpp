@@ -15,6 +15,10 @@ std::string Code(std::string_view word) { return "`" + std::string(word) + "`"; 
 
 bool IsCustomName(std::string_view word) { return word.find('.') != std::string_view::npos; }
 
+// The rules are parsed at each start, and find_first_of would make a call for each character.
+bool IsSpace(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+bool EndsWord(char c) { return IsSpace(c) || c == ',' || c == '(' || c == ')' || c == '=' || c == '@'; }
+
 }  // namespace
 
 void ExpressionParser::Fail(std::string_view message) {
@@ -23,7 +27,7 @@ void ExpressionParser::Fail(std::string_view message) {
 }
 
 bool ExpressionParser::Accept(std::string_view token) {
-  rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+  while (!rest_.empty() && IsSpace(rest_[0])) rest_.remove_prefix(1);
   if (!rest_.starts_with(token)) return false;
   rest_.remove_prefix(token.size());
   return true;
@@ -36,7 +40,7 @@ Status ExpressionParser::Finish() {
 
 std::string_view ExpressionParser::Word() {
   Accept("");
-  const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t\r\n,()=@"));
+  const std::string_view word = rest_.substr(0, std::ranges::find_if(rest_, EndsWord) - rest_.begin());
   rest_.remove_prefix(word.size());
   return word;
 }

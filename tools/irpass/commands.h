@@ -25,6 +25,9 @@ class Command {
   virtual ExitStatus Run() const = 0;
 };
 
+#define IRPASS_COMMAND(name, make, summary) std::unique_ptr<Command> make();
+#include "commands.def"
+
 struct Subcommand {
   // Such as "irpass info".
   std::string Title() const { return name.empty() ? "irpass" : "irpass " + std::string(name); }

@@ -4,6 +4,7 @@
 #include "formats.h"
 #include "info.h"
 #include "json.h"
+#include "terminal.h"
 
 #include <irpass/formats/dxbc/patch.h>
 #include <irpass/formats/dxbc/signature.h>

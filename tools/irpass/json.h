@@ -1,46 +1,38 @@
 #pragma once
 
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
-
 #include <concepts>
 #include <string>
 #include <string_view>
-
-#include "terminal.h"
 
 namespace irpass::tool {
 
 // Writes one JSON value. Callbacks write what is inside an object or an array.
 class Json {
  public:
-  void Put(std::string_view text) {
-    const std::string valid = AsUtf8(text);
-    writer_.String(valid.data(), static_cast<rapidjson::SizeType>(valid.size()));
-  }
-  void Put(std::same_as<bool> auto truth) { writer_.Bool(truth); }
+  void Put(std::string_view text);
+  void Put(std::same_as<bool> auto truth) { Start(truth ? "true" : "false"); }
   template <std::integral Number>
     requires(!std::same_as<Number, bool>)
   void Put(Number number) {
-    writer_.Uint64(number);
+    Start(std::to_string(number));
   }
 
   template <class T>
   void Field(std::string_view key, const T& value) {
-    Put(key);
+    Key(key);
     Put(value);
   }
 
   void Object(std::invocable auto fill) {
-    writer_.StartObject();
+    Start("{");
     fill();
-    writer_.EndObject();
+    text_ += '}';
   }
 
   void Array(std::invocable auto fill) {
-    writer_.StartArray();
+    Start("[");
     fill();
-    writer_.EndArray();
+    text_ += ']';
   }
 
   template <class... Items>
@@ -50,7 +42,7 @@ class Json {
 
   // A field that is an array, with what `put` writes for each item.
   void List(std::string_view key, const auto& items, auto put) {
-    Put(key);
+    Key(key);
     Array([&] {
       for (const auto& item : items) put(item);
     });
@@ -61,11 +53,14 @@ class Json {
     List(key, items, [&](const auto& item) { Object([&] { put(item); }); });
   }
 
-  std::string text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
+  const std::string& text() const { return text_; }
 
  private:
-  rapidjson::StringBuffer buffer_;
-  rapidjson::Writer<rapidjson::StringBuffer> writer_{buffer_};
+  // Begins a value or a key, after a comma if it follows another.
+  void Start(std::string_view token);
+  void Key(std::string_view key);
+
+  std::string text_;
 };
 
 }  // namespace irpass::tool

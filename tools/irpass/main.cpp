@@ -8,9 +8,6 @@
 
 namespace irpass::tool {
 
-#define IRPASS_COMMAND(name, make, summary) std::unique_ptr<Command> make();
-#include "commands.def"
-
 std::span<const Subcommand> Subcommands() {
   static constexpr std::array kAll = {
 #define IRPASS_COMMAND(name, make, summary) Subcommand{name, summary, make},

@@ -24,7 +24,8 @@ std::string Escape(std::string_view text, bool controls_too) {
     rapidjson::MemoryStream stream(text.data(), text.size());
     unsigned code = 0;
     const bool is_valid = rapidjson::UTF8<>::Decode(stream, &code);
-    const bool is_kept = is_valid && !(controls_too && (code < 0x20 || (code >= 0x7F && code < 0xA0)));
+    const bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    const bool is_kept = is_valid && (!controls_too || !is_control);
     if (is_kept) {
       result += text.substr(0, stream.Tell());
     } else {

@@ -90,18 +90,18 @@ class ReduceCommand final : public Command {
       return absl::StrFormat("%sirpass: %d -> %d bytes, after %d tests", interactive ? "\r\x1B[K" : "", original.size(),
                              smallest.size(), tests);
     };
-    const Status status = Reducer(shader, format, [&](Bytes candidate) -> Result<bool> {
-                            if (interactive) Write(stderr, progress());
-                            const TestOutcome outcome = runner.Run(candidate, limit);
-                            if (InterruptDelay::IsSignalWaiting()) return Error{"interrupted"};
-                            ++tests;
-                            if (outcome.status != first.status || outcome.output.find(match_) == std::string::npos)
-                              return false;
-                            if (candidate.size() > smallest.size()) return true;
-                            smallest.assign(candidate.begin(), candidate.end());
-                            const Status saved = save();
-                            return saved ? Result<bool>(true) : saved.error();
-                          }).Run();
+    Status status = Reducer(shader, format, [&](Bytes candidate) -> Result<bool> {
+                      if (interactive) Write(stderr, progress());
+                      const TestOutcome outcome = runner.Run(candidate, limit);
+                      if (InterruptDelay::IsSignalWaiting()) return Error{"interrupted"};
+                      ++tests;
+                      if (outcome.status != first.status || outcome.output.find(match_) == std::string::npos)
+                        return false;
+                      if (candidate.size() > smallest.size()) return true;
+                      smallest.assign(candidate.begin(), candidate.end());
+                      const Status saved = save();
+                      return saved ? Result<bool>(true) : saved.error();
+                    }).Run();
     if (const Status written = is_stream ? WriteFile(output, smallest) : Status(); !written) return written.error();
     Write(stderr, progress() + (is_stream ? "" : ", in " + Printable(output)) + "\n");
     return status;

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "json.h"
 #include "report/trace.h"
+#include "terminal.h"
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
