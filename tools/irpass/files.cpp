@@ -8,10 +8,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <memory>
-#include <random>
 #include <system_error>
 
 namespace irpass::tool {
@@ -46,9 +47,9 @@ std::error_code FillAndClose(File file, const Filler& fill) {
 
 // Renaming is atomic within a folder, so the bytes first go to a new file beside the old one.
 std::error_code Replace(const std::string& path, std::optional<mode_t> permissions, const Filler& fill) {
-  thread_local std::mt19937_64 random(std::random_device{}());
+  static std::atomic<uint64_t> serial = std::chrono::system_clock::now().time_since_epoch().count();
   const std::string folder = path.substr(0, path.rfind('/') + 1);
-  const std::string temporary = absl::StrCat(folder, ".irpass-", absl::Hex(random()));
+  const std::string temporary = absl::StrCat(folder, ".irpass-", getpid(), "-", absl::Hex(serial++));
   const InterruptDelay delay;
   std::error_code error;
   File file = Open(temporary, "wbx");
