@@ -9,15 +9,17 @@
 namespace irpass::validate {
 namespace {
 
+using TypePairs = llvm::SmallDenseSet<std::pair<uint32_t, uint32_t>, 16>;
+
 // Whether two types differ only in layout. `seen` keeps types that share parts from taking exponential time.
-bool MatchLogically(const Shader& shader, Type a, Type b, llvm::SmallDenseSet<uint64_t, 16>& seen, uint32_t depth) {
+bool MatchLogically(const Shader& shader, Type a, Type b, TypePairs& seen, uint32_t depth) {
   if (a == b) return true;
   const TypeKind kind = shader.KindOf(a);
   if (kind != shader.KindOf(b) || (kind != TypeKind::kArray && kind != TypeKind::kStruct)) return false;
   const TypeInfo& left = shader.Describe(a);
   const TypeInfo& right = shader.Describe(b);
   if (left.count != right.count || left.length != right.length || depth > kMaxTypeDepth) return false;
-  if (!seen.insert((uint64_t{a.index()} << 32) | b.index()).second) return true;
+  if (!seen.insert({a.index(), b.index()}).second) return true;
   for (uint32_t index = 0; index < (kind == TypeKind::kStruct ? left.count : 1); ++index) {
     if (!MatchLogically(shader, shader.ElementType(a, index), shader.ElementType(b, index), seen, depth + 1)) {
       return false;
@@ -71,7 +73,7 @@ bool ResultHasShape(Checker& c, Shape shape) {
 }  // namespace
 
 bool CheckCopyLogical(Checker& c) {
-  llvm::SmallDenseSet<uint64_t, 16> seen;
+  TypePairs seen;
   return c.Require(c.result().IsDescribed() && MatchLogically(c.shader(), c.type(0), c.result(), seen, 0),
                    Checker::kResult, "an array or struct that differs from the operand only in layout");
 }
