@@ -24,6 +24,10 @@ Error Exceeded(std::string_view subject, uint32_t limit, std::string_view unit) 
   return {std::string(subject) + " more than the limit of " + number + " " + std::string(unit)};
 }
 
+Error TooManyHeaderItems() {
+  return Exceeded("the shader has", kHeaderItems, "capabilities, extensions, entry points, modes and container parts");
+}
+
 Status CheckInputSize(size_t bytes) {
   return bytes <= kInputBytes ? Status() : Exceeded("the input has", kInputBytes, "bytes");
 }

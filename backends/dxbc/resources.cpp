@@ -47,7 +47,8 @@ Resources::Resources(Target& target, Layout& layout, uint32_t render_targets)
   for (const Value global : shader_.Globals()) {
     if (shader_.OpOf(global) == Op::kVariable) Add(global);
   }
-  target.OwnLimit(all_.size(), limits::kDxbcResources, "buffers, images and samplers");
+  const size_t bindings = target.FromDxbc() ? shader_.info().dxbc->bindings.size() : 0;
+  target.OwnLimit(std::max(all_.size(), bindings), limits::kDxbcResources, "buffers, images and samplers");
   if (target.error) return;
   std::ranges::sort(all_, {}, [](const Resource& it) {
     return std::tuple(it.assignment.descriptor, it.variable.index(), it.register_class());

@@ -11,7 +11,9 @@ constexpr uint32_t kMaxControlPoints = 32;
 // For a declaration of one token that says what no execution mode can, so that DXBC output can repeat it.
 void Remember(Context& c, const Instruction& declaration) {
   const uint32_t token = Raw(declaration.opcode) | (declaration.Mode<uint32_t>() << 11);
-  c.shader.info().dxbc->parts.push_back({"SHEX", {reinterpret_cast<const char*>(&token), sizeof token}});
+  const std::string data(reinterpret_cast<const char*>(&token), sizeof token);
+  std::vector<DxbcOrigin::Part>& parts = c.shader.info().dxbc->parts;
+  if (std::ranges::count(parts, data, &DxbcOrigin::Part::data) == 0) parts.push_back({"SHEX", data});
 }
 
 void DeclareInputPrimitive(Translator& t, Primitive primitive) {

@@ -39,6 +39,7 @@ DxbcOrigin OriginOf(const Container& container, Version version) {
 }
 
 Status Read(const Container& container, const DxbcReadOptions& options, Shader& shader) {
+  if (container.parts().size() > limits::kHeaderItems) return limits::TooManyHeaderItems();
   const Part* code = container.FindCode();
   if (code == nullptr && container.Find(kDxilTag) != nullptr) {
     return Error{"the container holds DXIL (shader model 6), and only DXBC (models 4.0 to 5.1) can be translated"};

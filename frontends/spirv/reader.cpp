@@ -56,9 +56,16 @@ class Reader {
     Value value;
   };
 
+  static bool IsHeaderItem(Opcode opcode) {
+    return opcode == Opcode::kCapability || opcode == Opcode::kExtension || opcode == Opcode::kEntryPoint ||
+           opcode == Opcode::kExecutionMode || opcode == Opcode::kExecutionModeId;
+  }
+
   void ReadGlobal() {
     if (annotations_.Read() || ReadType(m_, annotations_) || ReadConstant(m_, annotations_)) return;
     ModuleInfo& info = shader_.info();
+    if (IsHeaderItem(m_.opcode()) && ++header_items_ > limits::kHeaderItems)
+      return m_.Fail(limits::TooManyHeaderItems().message);
     switch (m_.opcode()) {
       case Opcode::kVariable:
         instructions_.ReadVariable();
@@ -258,6 +265,7 @@ class Reader {
   ScratchVector<uint32_t> deferred_;
   ScratchVector<Function> functions_;
   size_t entry_points_read_ = 0;
+  uint32_t header_items_ = 0;
   bool has_memory_model_ = false;
   bool has_forward_pointers_ = false;
 };

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <random>
+#include <string>
 #include <vector>
 
 namespace {
@@ -32,6 +33,21 @@ void MutateWord(std::span<uint8_t> bytes, std::minstd_rand& random) {
   std::memcpy(bytes.data(), words.data(), words.size() * 4);
 }
 
+// Replaces a word by another that starts alike, or deletes or repeats a line.
+std::string MutateText(std::string text, std::minstd_rand& random) {
+  const bool takes_line = random() % 3 == 0;
+  const auto pick = [&] {
+    const char* const separators = takes_line ? "\n" : " \n,()<>[]:=";
+    const size_t first = text.find_last_of(separators, random() % text.size()) + 1;
+    return std::pair(first, text.substr(first, text.find_first_of(separators, first) - first));
+  };
+  const auto [at, old] = pick();
+  std::string other = pick().second;
+  if (takes_line) return random() % 2 == 0 ? text.erase(at, old.size()) : text.insert(at, other + "\n");
+  for (int tries = 0; tries < 16 && (other[0] >> 4 != old[0] >> 4 || other == old); ++tries) other = pick().second;
+  return text.replace(at, old.size(), other);
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -39,10 +55,12 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
   std::minstd_rand random(seed);
-  const bool has_words = (TargetName() == "spirv" || TargetName() == "dxbc") && size >= 4;
-  if (!has_words || random() % 4 == 0) return LLVMFuzzerMutate(data, size, max_size);
-  MutateWord({data, size}, random);
-  return size;
+  if (size < 4 || random() % 4 == 0) return LLVMFuzzerMutate(data, size, max_size);
+  if (TargetName() == "spirv" || TargetName() == "dxbc") {
+    MutateWord({data, size}, random);
+    return size;
+  }
+  return MutateText({data, data + size}, random).copy(reinterpret_cast<char*>(data), max_size);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

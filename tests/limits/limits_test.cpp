@@ -102,6 +102,18 @@ TEST_F(Limits, IdBound) {
   Expect(AsString(AsBytes(words)), "id bound is above");
 }
 
+TEST_F(Limits, EntryPoints) {
+  const auto with_entries = [](uint32_t count) {
+    return Repeat("entry vertex \"e$0\" function {}\n", count);
+  };
+  Words words = AsWords(AsBytes(AsSpirv(with_entries(limits::kHeaderItems - 1))));
+  Expect(AsString(AsBytes(words)), kCompiles, "choose one by name");
+  constexpr uint32_t kCapability = 0x20011;
+  words.insert(words.begin() + 5, {kCapability, 1});
+  Expect(AsString(AsBytes(words)), "limit of 2,048 capabilities");
+  Expect(with_entries(100'000), "limit of 2,048 capabilities");
+}
+
 TEST_F(Limits, Recursion) {
   Expect(Compute("function %f() { call void %g() }\nfunction %g() { call void %f() }", ""), "may not call itself");
   Expect(AssembleDxbc("vs_4_0; call l0; ret; label l0; call l0; ret"), "calls itself");

@@ -77,13 +77,14 @@ bool AddressInputAttachments(Shader& shader) {
 }
 
 // An output register cannot be read, and fxc indexes no input but by vertex. Such variables get a private copy.
-bool ShadowInterface(Shader& shader, Phase phase) {
+bool ShadowInterface(Target& target, Shader& shader, Phase phase) {
   const EntryPoint& entry = shader.entry_points()[0];
   const auto is_written = [&](Value variable) {
     return shader.StorageOf(variable) == Storage::kOutput &&
            (phase != Phase::kPatchConstant || !IsPerVertex(shader, entry.stage, variable));
   };
   llvm::SmallVector<Value, 4> shadowed;
+  ValueMap<uint8_t> is_shadowed(shader, 0);
   for (const Value value : shader.Code()) {
     const Op op = shader.OpOf(value);
     if (op != Op::kAccess && op != Op::kLoad) continue;
@@ -96,11 +97,14 @@ bool ShadowInterface(Shader& shader, Phase phase) {
       needs_copy |= !shader.IsConstant(shader.Operand(value, at)) &&
                     (at != 1 || pointer != root || !IsPerVertex(shader, entry.stage, root));
     }
-    if (needs_copy && std::ranges::count(shadowed, root) == 0) shadowed.push_back(root);
+    if (needs_copy && std::exchange(is_shadowed[root], 1) == 0) shadowed.push_back(root);
   }
   if (shadowed.empty()) return false;
 
   const std::vector<Value> exits = FinalOutputPoints(shader, entry.stage, entry.function);
+  target.OwnLimit(shadowed.size(), limits::kDxbcResources, "inputs and outputs");
+  target.OwnLimit(uint64_t{4} * shadowed.size() * exits.size(), limits::kDxbcOperands, "operands");
+  if (target.error) return false;
   for (const Value variable : shadowed) {
     Builder b(shader, shader.Next(entry.function));
     const Value twin = b.Variable(shader.StorageOf(variable), shader.PointeeOf(variable));
@@ -189,7 +193,7 @@ void PrepareCode(Target& target, Shader& shader, Phase phase, Resources& resourc
   if (target.error) return;
   bool changed = RemoveForeignMarkers(shader, resources);
   changed |= AddressInputAttachments(shader);
-  changed |= ShadowInterface(shader, phase);
+  changed |= ShadowInterface(target, shader, phase);
   changed |= target.Is(ProgramType::kPixel) && TrackHelpers(shader);
   changed |= ExpandMath(shader);
   changed |= ExpandDoubles(shader);

@@ -13,6 +13,9 @@ inline constexpr uint32_t kInputBytes = 64 << 20;
 inline constexpr uint32_t kTypeDepth = kMaxTypeDepth;
 // Of one type, counting those of a nested struct each time that it occurs, and an array's element once.
 inline constexpr uint32_t kTypeMembers = 65'535;
+// Capabilities, extensions, entry points and execution modes together, or parts of a container. Lists of these are
+// searched, and each entry point may take a walk of its own.
+inline constexpr uint32_t kHeaderItems = 2'048;
 
 // ---- SPIR-V.
 
@@ -42,6 +45,7 @@ inline constexpr uint32_t kDxbcLiveComponents = 64'000'000;  // summed over all 
 
 // Such as "the input has more than the limit of 67,108,864 bytes", for ("the input has", kInputBytes, "bytes").
 Error Exceeded(std::string_view subject, uint32_t limit, std::string_view unit);
+Error TooManyHeaderItems();
 
 // Readers call these before and after their work.
 Status CheckInputSize(size_t bytes);
