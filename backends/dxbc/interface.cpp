@@ -102,7 +102,8 @@ void Interface::Map(Shader& shader, Layout& layout, Phase phase, Value variable,
                 ports,
                 is_output ? SignatureKind::kOutput : SignatureKind::kInput,
                 is_output ? OperandType::kOutput : OperandType::kInput,
-                is_output};
+                is_output,
+                is_per_vertex};
   if (!is_per_vertex && (target_.Is(kHull) ? is_output : target_.Is(kDomain) && !is_output)) {
     cursor.kind = SignatureKind::kPatchConstant;
     if (!is_output) cursor.type = OperandType::kPatchConstant;
@@ -188,7 +189,25 @@ void Interface::MapVector(Cursor& cursor, Type type) {
   cursor.location += (cursor.component + lanes + 3) / 4;
 }
 
+// Vulkan forbids these too, but the readers do not check it.
+bool Interface::Fits(const Cursor& cursor, const SignatureElement& element) {
+  const bool is_factor =
+      element.system_value >= SystemValue::kQuadEdgeFactor && element.system_value <= SystemValue::kLineDensityFactor;
+  const bool is_patch = cursor.kind == SignatureKind::kPatchConstant;
+  const bool needs_vertices = !cursor.is_output && (target_.Is(kGeometry) || target_.Is(kHull));
+  if (target_.Is(kCompute)) target_.Fail("a compute shader has no inputs or outputs at locations");
+  if ((needs_vertices && !cursor.is_per_vertex) ||
+      (is_patch && !is_factor && element.system_value != SystemValue::kNone))
+    target_.Fail("an input or output is not an array, and its stage has one for each vertex");
+  if (is_factor && !is_patch) target_.Fail("a tessellation level is declared for each vertex");
+  if (element.stream != 0 && (!cursor.is_output || !target_.Is(kGeometry)))
+    target_.Fail("only a geometry shader's outputs have streams");
+  if (element.stream != 0) target_.NeedModel({5, 0}, "a second geometry stream");
+  return !target_.error;
+}
+
 Port Interface::Claim(const Cursor& cursor, const SignatureElement& element, uint32_t component, bool is_required) {
+  if (!Fits(cursor, element)) return {};
   llvm::SmallVectorImpl<Element>& all = elements(cursor.kind);
   Element* found = std::ranges::find_if(all, [&](const Element& other) {
     const SignatureElement& it = other.signature;

@@ -70,6 +70,7 @@ class Interface {
     SignatureKind kind;
     OperandType type;
     bool is_output;
+    bool is_per_vertex = false;
     uint32_t location = 0;
     uint32_t component = 0;
     uint32_t stream = 0;
@@ -90,6 +91,7 @@ class Interface {
   Port MapFactor(const Cursor& cursor, bool is_inner, uint32_t lane);
   Port MapSystemValue(const Cursor& cursor, SignatureElement element, uint32_t component, uint32_t lane);
   Port MapPixelOutput(std::string_view name, OperandType type, ComponentType component_type);
+  bool Fits(const Cursor& cursor, const SignatureElement& element);
   Port Claim(const Cursor& cursor, const SignatureElement& element, uint32_t component, bool is_required);
   uint32_t OriginalRegister(const Cursor& cursor) const;
   uint32_t RegisterCount() const { return target_.version.AtLeast(4, 1) ? 32 : 16; }

@@ -19,6 +19,30 @@ SignatureElement Integer(std::string_view name, SystemValue value, uint32_t numb
   return {.name = name, .system_value = value, .type = ComponentType::kUint, .register_index = number};
 }
 
+// The letters of the stages in which Vulkan has a built-in as an input, and as an output.
+std::array<std::string_view, 2> StagesOf(BuiltIn builtin) {
+  using enum BuiltIn;
+  // clang-format off
+  switch (builtin) {
+    case kPosition: case kPointSize: return {"hdg", "vhdg"};
+    case kClipDistance: case kCullDistance: return {"hdgp", "vhdg"};
+    case kLayer: case kViewportIndex: return {"p", "vdg"};
+    case kPrimitiveId: return {"hdgp", "g"};
+    case kVertexIndex: case kInstanceIndex: case kBaseVertex: case kBaseInstance: case kDrawIndex: return {"v", ""};
+    case kInvocationId: return {"hg", ""};
+    case kPatchVertices: return {"hd", ""};
+    case kTessCoord: return {"d", ""};
+    case kTessLevelOuter: case kTessLevelInner: return {"d", "h"};
+    case kFragCoord: case kFrontFacing: case kSampleId: case kSamplePosition: case kFullyCoveredEXT: return {"p", ""};
+    case kSampleMask: return {"p", "p"};
+    case kFragDepth: case kFragStencilRefEXT: return {"", "p"};
+    case kNumWorkgroups: case kWorkgroupSize: case kWorkgroupId: case kLocalInvocationId: case kGlobalInvocationId:
+    case kLocalInvocationIndex: return {"c", ""};
+    default: return {"pvghdc", "pvghdc"};  // refused if it is used
+  }
+  // clang-format on
+}
+
 }  // namespace
 
 // `lane` counts through all elements with that system value, which is how it is found in an original signature.
@@ -103,6 +127,14 @@ Port Interface::MapDistance(const Cursor& cursor, bool culls, uint32_t lane, uin
 }
 
 Port Interface::MapBuiltIn(const Cursor& cursor, BuiltIn builtin, uint32_t lane, uint32_t lane_count) {
+  constexpr std::string_view kLetterByType = "pvghdc";
+  if (StagesOf(builtin)[cursor.is_output ? 1 : 0].find(kLetterByType[Raw(target_.version.type)]) ==
+      std::string_view::npos) {
+    target_.Fail("the built-in " + std::string(NameOf(builtin)) +
+                 (cursor.is_output ? " is no output" : " is no input") + " of the " +
+                 std::string(NameOf(target_.entry().stage)) + " stage");
+    return {};
+  }
   const uint32_t last = RegisterCount() - 1;
   switch (builtin) {
     case BuiltIn::kPosition:

@@ -95,6 +95,8 @@ void Resources::Add(Value variable) {
     all_.push_back(resource);
   } else if (!is_buffer && (kind == TypeKind::kImage || kind == TypeKind::kSampledImage)) {
     DescribeImage(resource, kind == TypeKind::kImage ? resource.type : shader_.Describe(resource.type).element);
+    if (kind == TypeKind::kSampledImage && resource.register_class() == kUav)
+      target_.Fail("a storage image is combined with a sampler");
     all_.push_back(resource);
   }
   if (!is_buffer && (kind == TypeKind::kSampler || kind == TypeKind::kSampledImage)) all_.push_back(sampler);

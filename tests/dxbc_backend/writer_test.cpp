@@ -429,6 +429,35 @@ TEST(DxbcWriter, NamesWhatItRefuses) {
   }
 }
 
+// The readers let these through, and they must not become illegal DXBC.
+TEST(DxbcWriter, RefusesWhatVulkanForbids) {
+  constexpr const char* kGeometry = "geometry triangles output_points output_vertices(1)";
+  constexpr const char* kHull = "tessellation_control output_vertices(1)";
+  constexpr const char* kLoad = "%x = load f32 %v";
+  constexpr std::array<std::array<const char*, 4>, 10> kCases = {{
+      {"vertex", "input f32 @builtin(local_invocation_index)", kLoad, "is no input of the vertex stage"},
+      {"compute", "input f32 @location(0)", kLoad, "no inputs or outputs"},
+      {kGeometry, "input f32 @location(0)", kLoad, "is not an array"},
+      {"fragment", "input f32 @location(0) @stream(1)", kLoad, "have streams"},
+      {kHull, "input f32 @builtin(invocation_id)", kLoad, "must be a 32-bit integer"},
+      {"vertex", "workgroup f32", kLoad, "only compute shaders have shared memory"},
+      {"compute", "uniform_constant image<f32, 2d>",
+       "%i = load image<f32, 2d> %v\nimage_write %i, i32x2 0, f32x4 0.0\n%x = copy f32 0.0", "not a storage image"},
+      {"compute", "uniform_constant sampled_image<image<f32, 2d, storage>>", "%x = copy f32 0.0", "with a sampler"},
+      {"fragment", "uniform_constant sampled_image<image<f32, buffer>>",
+       "%i = load sampled_image<image<f32, buffer>> %v\n%t = sample f32x4 %i, 0.0\n%x = extract f32 %t, 0",
+       "a buffer is sampled"},
+      {"compute", "uniform_constant sampled_image<image<f32, 1d>>",
+       "%i = load sampled_image<image<f32, 1d>> %v\n%t = image_lod f32x2 %i, 0.0\n%x = extract f32 %t, 0", "image_lod"},
+  }};
+  for (const auto& [entry, variable, body, cause] : kCases) {
+    EXPECT_THAT(Refusal(absl::StrCat("struct $D @block { f32 @offset(0) }\n%d = var storage_buffer $D @binding(9)\n",
+                                     "%v = var ", variable, "\nentry ", entry, " function {\n", body,
+                                     "\n%p = access ptr<storage_buffer, f32> %d, 0\nstore %p, %x\n}")),
+                HasSubstr(cause));
+  }
+}
+
 TEST(DxbcWriter, WidensMinimumPrecisionForRawMemory) {
   const std::string shader = Glsl("comp", R"(
     layout(binding = 0) buffer B { mediump vec4 a; mediump vec4 b; uint n; };

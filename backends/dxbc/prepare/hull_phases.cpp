@@ -121,6 +121,8 @@ void ExtractPhase(Target& target, Shader& shader, Phase phase) {
   for (const Value value : shader.Code()) {
     if (shader.Is(value, Traits::kIsAtomic))
       return target.Fail("an atomic in a tessellation control shader would run in both phases of a hull shader");
+    if (IsInvocationId(shader, value) && shader.TypeOf(value) != kI32)
+      return target.Fail("the built-in invocation_id must be a 32-bit integer");
   }
   phase == Phase::kControlPoint ? ExtractControlPointPhase(target, shader) : ExtractPatchPhase(target, shader);
 }

@@ -35,6 +35,10 @@ uint32_t PlaneLanes(const ImageInfo& image) {
   return image.dim == Dim::k3D || image.dim == Dim::kCube ? 3 : 2;
 }
 
+bool CanFilter(const ImageInfo& image) {
+  return image.usage != ImageInfo::Usage::kStorage && !image.multisampled && image.dim != Dim::kBuffer;
+}
+
 bool FitsImmediate(LaneView offset) {
   return std::ranges::all_of(offset, [](const Lane& lane) { return lane.IsConstant() && lane.value + 8 < 16; });
 }
@@ -136,6 +140,10 @@ void Selector::SelectImage(Value value) {
   ImageOperands operands = ImageOperandsOf(value);
   if (target_.error) return;
   const Op op = shader_.OpOf(value);
+  if (op == Op::kImageWrite && code_.places[view.lane.place].type != OperandType::kUav)
+    return target_.Fail("an image that is not a storage image is written");
+  if ((op == Op::kSample || op == Op::kSampleLod || op == Op::kGather) && !CanFilter(view.image))
+    return target_.Fail("a storage image, a multisampled image or a buffer is sampled");
   const bool is_cube_of_layers = view.image.dim == Dim::kCube && view.image.usage == ImageInfo::Usage::kStorage;
   const size_t count = PlaneLanes(view.image) + (view.image.arrayed && !is_cube_of_layers ? 1 : 0);
   if (Has(operands.options, ImageOptions::kProjective) && operands.coordinate.size() > count) {
@@ -247,6 +255,7 @@ void Selector::SelectQuery(Value value, const View& view) {
   Lanes result = e_.NewTemps(count);
   Argument channels = Channels(view, count);
   if (op == Op::kImageLod) {
+    if (!target_.Is(ProgramType::kPixel) || !CanFilter(view.image)) return Refuse(value);
     e_.Add(kLod, {Into(result), Vector(OperandLanes(value, 1)), channels,
                   Whole(BufferLane(HandleOf(shader_.Operand(value, 0), true), 0))});
   } else if (op == Op::kImageSamples) {
