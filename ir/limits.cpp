@@ -32,6 +32,13 @@ Status CheckInputSize(size_t bytes) {
   return bytes <= kInputBytes ? Status() : Exceeded("the input has", kInputBytes, "bytes");
 }
 
+Status CheckHeaderItems(const Shader& shader) {
+  const ModuleInfo& info = shader.info();
+  size_t count = info.capabilities.size() + info.extensions.size() + (info.dxbc ? info.dxbc->parts.size() : 0);
+  for (const EntryPoint& entry : shader.entry_points()) count += 1 + entry.modes.size();
+  return count <= kHeaderItems ? Status() : TooManyHeaderItems();
+}
+
 Status CheckTypeSizes(Shader& shader) {
   ScratchVector<uint32_t> counts(shader.type_count(), shader.scratch());
   for (uint32_t index = Type::kFirstDescribed; index < shader.type_count(); ++index) {

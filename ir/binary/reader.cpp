@@ -324,6 +324,7 @@ Status CheckHeader(std::span<const std::byte> bytes) {
 Status Read(std::span<const std::byte> bytes, Shader& shader) {
   if (Status status = CheckHeader(bytes); !status) return status;
   if (Status status = Reader(bytes, shader).Run(); !status) return status;
+  if (Status status = limits::CheckHeaderItems(shader); !status) return status;
   if (Status status = limits::CheckTypeSizes(shader); !status) return status;
   const std::optional<Violation> violation = Validate(shader);
   return violation ? Error{violation->message} : Status();

@@ -31,7 +31,7 @@ class Parser {
     operands_.CheckAllDefined();
     symbols_.CheckAllDefined();
     if (!lexer_.ok()) return lexer_.status();
-    if (CountHeaderItems() > limits::kHeaderItems) return limits::TooManyHeaderItems();
+    if (Status status = limits::CheckHeaderItems(*shader_); !status) return status;
 
     ResolveForwardNames();
     CompleteShortEntries();
@@ -42,13 +42,6 @@ class Parser {
   }
 
  private:
-  size_t CountHeaderItems() const {
-    const ModuleInfo& info = shader_->info();
-    size_t count = info.capabilities.size() + info.extensions.size() + (info.dxbc ? info.dxbc->parts.size() : 0);
-    for (const EntryPoint& entry : shader_->entry_points()) count += 1 + entry.modes.size();
-    return count;
-  }
-
   void ReadFormatVersion() {
     const uint32_t version = operands_.ReadNumber();
     if (version != kFormatVersion) {

@@ -213,7 +213,7 @@ TEST(DxbcWriter, NoticesABarrierThatNotAllThreadsReach) {
         .notices;
   };
   EXPECT_THAT(notices("if (gl_GlobalInvocationID.x >= n) return;"), ElementsAre(HasSubstr("barrier")));
-  EXPECT_THAT(notices("if (gl_WorkGroupID.x >= n) return;"), IsEmpty());
+  EXPECT_THAT(notices("if (gl_WorkGroupID.x >= 3) return;"), IsEmpty());
   EXPECT_THAT(notices("if (gl_GlobalInvocationID.x == 0) n = 1;"), IsEmpty());
 }
 
@@ -434,7 +434,8 @@ TEST(DxbcWriter, RefusesWhatVulkanForbids) {
   constexpr const char* kGeometry = "geometry triangles output_points output_vertices(1)";
   constexpr const char* kHull = "tessellation_control output_vertices(1)";
   constexpr const char* kLoad = "%x = load f32 %v";
-  constexpr std::array<std::array<const char*, 4>, 10> kCases = {{
+  constexpr std::array<std::array<const char*, 4>, 11> kCases = {{
+      {"vertex", "input f32 @location(0)", "%y = load f32 %v\n%x = ddx_fine f32 %y", "ddx_fine"},
       {"vertex", "input f32 @builtin(local_invocation_index)", kLoad, "is no input of the vertex stage"},
       {"compute", "input f32 @location(0)", kLoad, "no inputs or outputs"},
       {kGeometry, "input f32 @location(0)", kLoad, "is not an array"},

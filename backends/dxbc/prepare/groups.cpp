@@ -1,5 +1,5 @@
 // What Vulkan does for a workgroup, and Direct3D does not.
-#include <irpass/passes/alias.h>
+#include <irpass/passes/divergence.h>
 
 #include "prepare.h"
 
@@ -32,59 +32,6 @@ void ClearTogether(Builder& b, Layout& layout, Value array, Value thread, uint32
     b.If(b.ULt(index, shader.Int(count)), [&] { Clear(b, layout, b.Access(array, index)); });
   });
 }
-
-// Follows in one walk what depends on a thread's ID, and so misses what reaches a loop only from an earlier round.
-class Divergence {
- public:
-  explicit Divergence(Shader& shader) : shader_(shader), varies_(shader), depths_(shader) {}
-
-  bool ReachesBarrier() {
-    for (const Value value : shader_.Code()) {
-      const Op op = shader_.OpOf(value);
-      if (op == Op::kControlBarrier && parted_at_ != kTogether) return true;
-      bool varies = varies_.Get(value) != 0 || (op == Op::kLoad && IsThreadId(shader_.Operand(value, 0)));
-      for (const Value operand : shader_.Operands(value)) varies |= varies_.Get(operand) != 0;
-      varies_[value] = varies ? 1 : 0;
-      FollowFlow(value, varies);
-    }
-    return false;
-  }
-
- private:
-  static constexpr uint32_t kTogether = ~0U;
-
-  bool IsThreadId(Value pointer) const {
-    const std::optional<uint32_t> builtin = shader_.Find(RootOf(shader_, pointer), Decoration::kBuiltIn);
-    return builtin == Raw(BuiltIn::kGlobalInvocationId) || builtin == Raw(BuiltIn::kLocalInvocationId) ||
-           builtin == Raw(BuiltIn::kLocalInvocationIndex);
-  }
-
-  void FollowFlow(Value value, bool varies) {
-    const Op op = shader_.OpOf(value);
-    if (shader_.Is(value, Traits::kOpens)) {
-      if (varies) parted_at_ = std::min(parted_at_, depth_);
-      depths_[shader_.EndOf(value)] = depth_++;
-    } else if (op == Op::kEnd && parted_at_ == --depth_) {
-      parted_at_ = kTogether;
-    } else if (op == Op::kReturn && parted_at_ != kTogether) {
-      parted_at_ = 0;
-    } else if (op == Op::kJump) {
-      const Value label = shader_.Target(value);
-      if (parted_at_ != kTogether) parted_at_ = std::min(parted_at_, depths_[shader_.EndOf(label)]);
-      uint32_t index = 0;
-      for (const Value param : shader_.Params(label)) {
-        const bool carries_varying = varies_.Get(shader_.Operand(value, index++)) != 0;
-        if (carries_varying || parted_at_ != kTogether) varies_[param] = 1;
-      }
-    }
-  }
-
-  Shader& shader_;
-  ValueMap<uint8_t> varies_;
-  ValueMap<uint32_t> depths_;
-  uint32_t depth_ = 0;
-  uint32_t parted_at_ = kTogether;  // the depth of the construct at whose end the threads meet again
-};
 
 uint32_t ThreadCount(const Target& target) {
   return target.group_size[0] * target.group_size[1] * target.group_size[2];
@@ -122,10 +69,12 @@ void InitializeSharedMemory(Target& target) {
 // Keeping the threads that have left alive is no cure: they could hang in a loop that their exit was there to guard.
 void NoteDivergentBarriers(Target& target) {
   if (target.FromDxbc() || ThreadCount(target) == 1 || !target.shader.MayContain(Op::kControlBarrier)) return;
-  if (Divergence(target.shader).ReachesBarrier()) {
-    target.Notice(
-        "a barrier follows a branch or return that depends on the thread's ID; as in Vulkan, the result is "
-        "undefined unless all threads of a group go the same way");
+  const Divergence divergence(target.shader);
+  for (const Value value : target.shader.Code()) {
+    if (target.shader.OpOf(value) != Op::kControlBarrier || divergence.OfFlow(value) < Spread::kSubgroups) continue;
+    return target.Notice(
+        "a barrier follows a branch or return that may differ between threads; as in Vulkan, the result is undefined "
+        "unless all threads of a group go the same way");
   }
 }
 

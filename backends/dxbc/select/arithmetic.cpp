@@ -83,6 +83,7 @@ Lanes Strided(LaneView lanes, size_t first, size_t step, size_t length) {
 std::optional<Lanes> Selector::SelectArithmetic(Value value) {
   const Op op = shader_.OpOf(value);
   if (op == Op::kSelect) return SelectChoice(value);
+  if (Has(TraitsOf(op), Traits::kUsesQuad) && !target_.Is(ProgramType::kPixel)) return std::nullopt;
   const uint32_t count = shader_.OperandCount(value);
   std::array<Lanes, 3> sources;
   for (uint32_t index = 0; index < std::min(count, 3U); ++index) sources[index] = OperandLanes(value, index);
@@ -102,7 +103,6 @@ std::optional<Lanes> Selector::SelectArithmetic(Value value) {
 std::optional<Lanes> Selector::SelectFloat(Value value, LaneView a, LaneView b, LaneView c) {
   const bool has_coarse = target_.version.AtLeast(5, 0);
   const Op op = shader_.OpOf(value);
-  if (Has(TraitsOf(op), Traits::kUsesQuad) && !target_.Is(ProgramType::kPixel)) return std::nullopt;
   switch (op) {
     case Op::kFNeg:
       return Negated(a);

@@ -49,6 +49,7 @@ Error TooManyHeaderItems();
 
 // Readers call these before and after their work.
 Status CheckInputSize(size_t bytes);
+Status CheckHeaderItems(const Shader& shader);
 Status CheckTypeSizes(Shader& shader);
 
 }  // namespace irpass::limits
