@@ -43,6 +43,15 @@ std::array<std::string_view, 2> StagesOf(BuiltIn builtin) {
   // clang-format on
 }
 
+bool CheckStage(Target& target, BuiltIn builtin, bool is_output) {
+  constexpr std::string_view kLetterByType = "pvghdc";
+  const std::string_view stages = StagesOf(builtin)[is_output ? 1 : 0];
+  if (stages.find(kLetterByType[Raw(target.version.type)]) != std::string_view::npos) return true;
+  target.Fail("the built-in " + std::string(NameOf(builtin)) + (is_output ? " is no output" : " is no input") +
+              " of the " + std::string(NameOf(target.entry().stage)) + " stage");
+  return false;
+}
+
 }  // namespace
 
 // `lane` counts through all elements with that system value, which is how it is found in an original signature.
@@ -127,14 +136,7 @@ Port Interface::MapDistance(const Cursor& cursor, bool culls, uint32_t lane, uin
 }
 
 Port Interface::MapBuiltIn(const Cursor& cursor, BuiltIn builtin, uint32_t lane, uint32_t lane_count) {
-  constexpr std::string_view kLetterByType = "pvghdc";
-  if (StagesOf(builtin)[cursor.is_output ? 1 : 0].find(kLetterByType[Raw(target_.version.type)]) ==
-      std::string_view::npos) {
-    target_.Fail("the built-in " + std::string(NameOf(builtin)) +
-                 (cursor.is_output ? " is no output" : " is no input") + " of the " +
-                 std::string(NameOf(target_.entry().stage)) + " stage");
-    return {};
-  }
+  if (!CheckStage(target_, builtin, cursor.is_output)) return {};
   const uint32_t last = RegisterCount() - 1;
   switch (builtin) {
     case BuiltIn::kPosition:

@@ -110,9 +110,9 @@ class LayoutStripper {
     shader_.Replace(value, b.CopyLogical(type, loaded));
   }
 
-  Value Convert(Value value, Value before) {
-    const Type plain = Plain(shader_.TypeOf(value));
-    return plain == shader_.TypeOf(value) ? value : Builder(shader_, before).CopyLogical(plain, value);
+  Value Convert(Value source, Value user) {
+    const Type plain = Plain(shader_.TypeOf(source));
+    return plain == shader_.TypeOf(source) ? source : Builder(shader_, user).CopyLogical(plain, source);
   }
 
   Shader& shader_;

@@ -11,8 +11,8 @@
 namespace {
 
 std::string_view TargetName() {
-  static const char* const kName = std::getenv("IRPASS_FUZZ_TARGET");
-  return kName != nullptr ? kName : "";
+  static const char* const name = std::getenv("IRPASS_FUZZ_TARGET");
+  return name != nullptr ? name : "";
 }
 
 // Nearly any change of bytes spoils a format of words, so that it gets no further than the reader.

@@ -103,9 +103,7 @@ TEST_F(Limits, IdBound) {
 }
 
 TEST_F(Limits, EntryPoints) {
-  const auto with_entries = [](uint32_t count) {
-    return Repeat("entry vertex \"e$0\" function {}\n", count);
-  };
+  const auto with_entries = [](uint32_t count) { return Repeat("entry vertex \"e$0\" function {}\n", count); };
   Words words = AsWords(AsBytes(AsSpirv(with_entries(limits::kHeaderItems - 1))));
   Expect(AsString(AsBytes(words)), kCompiles, "choose one by name");
   constexpr uint32_t kCapability = 0x20011;
