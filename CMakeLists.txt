@@ -3,6 +3,7 @@ project(irpass VERSION 0.1.0 DESCRIPTION "A shader compiler framework" LANGUAGES
 
 option(IRPASS_BUILD_TOOLS "Build the irpass program" ${PROJECT_IS_TOP_LEVEL})
 option(IRPASS_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(IRPASS_INSTALL "Install the library" ${PROJECT_IS_TOP_LEVEL})
 option(IRPASS_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -27,6 +28,7 @@ add_subdirectory(frontends/spirv)
 add_subdirectory(backends/dxbc)
 add_subdirectory(backends/spirv)
 add_subdirectory(api)
+include(cmake/Library.cmake)
 
 if(IRPASS_BUILD_TOOLS OR IRPASS_BUILD_TESTS)
   add_subdirectory(tools/irpass)

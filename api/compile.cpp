@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "requirements.h"
+
 namespace irpass {
 namespace {
 
@@ -44,6 +46,12 @@ Result<Bytes> Compiler::Compile(Bytes input, const CompileOptions& options) {
   return Write(options);
 }
 
+Result<Bytes> Compiler::Compile(const Shader& input, const CompileOptions& options) {
+  shader_ = input;
+  if (const Status status = Transform(options); !status) return status.error();
+  return Write(options);
+}
+
 Status Compiler::Read(Bytes input, const DxbcReadOptions& dxbc_input) {
   const Format format = DetectFormat(input);
   if (format == Format::kDxbc || IsDirect3D9(input)) return ReadDxbc(input, dxbc_input, shader_);
@@ -58,6 +66,15 @@ Status Compiler::Transform(const CompileOptions& options) {
 }
 
 Result<Bytes> Compiler::Write(const CompileOptions& options) {
+  if (!options.reflect) return Encode(options);
+  reflection_ = Reflect(shader_);
+  Result<Bytes> output = Encode(options);
+  if (output && options.output == Format::kSpirv) AddRequirements(words_, reflection_);
+  if (output && options.output == Format::kDxbc) AddRequirements(dxbc_, reflection_);
+  return output;
+}
+
+Result<Bytes> Compiler::Encode(const CompileOptions& options) {
   if (options.output == Format::kDxbc) {
     if (const Status status = WriteDxbc(shader_, options.dxbc, dxbc_); !status) return status.error();
     return Bytes(dxbc_.container);

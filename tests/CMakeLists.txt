@@ -14,7 +14,7 @@ add_library(irpass_test_support STATIC ${support_sources})
 irpass_set_options(irpass_test_support)
 target_include_directories(irpass_test_support PUBLIC .)
 target_compile_definitions(irpass_test_support PRIVATE IRPASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(irpass_test_support PUBLIC irpass::api GTest::gmock absl::strings absl::str_format
+target_link_libraries(irpass_test_support PUBLIC irpass::irpass GTest::gmock absl::strings absl::str_format
                       PRIVATE PkgConfig::VKD3D)
 
 # irpass_add_tests(AREA [library...]): the program AREA_tests, from the sources in and below tests/AREA.

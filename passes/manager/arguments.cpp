@@ -63,9 +63,13 @@ std::optional<Source> ParseSource(const SourceForm& form, std::string_view text)
   return Source{form.kind, {set, binding}, position};
 }
 
+std::span<const std::string_view> ChoicesOf(const Parameter& parameter) {
+  return parameter.type == ParameterType::kBool ? kBools : parameter.choices;
+}
+
 Status ParseChoice(std::string_view key, std::string_view value, PassArgument& argument) {
   const Parameter& parameter = *argument.parameter;
-  const std::span<const std::string_view> choices = parameter.type == ParameterType::kBool ? kBools : parameter.choices;
+  const std::span<const std::string_view> choices = ChoicesOf(parameter);
   const auto found = std::ranges::find(choices, value);
   if (found == choices.end()) {
     return Error{"unknown value " + Quoted(value) + " for " + Quoted(key) + Suggest(value, choices)};
@@ -106,6 +110,36 @@ Status ParseValue(std::string_view key, std::string_view value, PassArgument& ar
   return ParseChoice(key, value, argument);
 }
 
+template <class Number>
+std::string SpellNumbers(std::span<const Number> numbers) {
+  std::string text;
+  for (const Number number : numbers) {
+    std::array<char, 32> digits{};
+    text.append(text.empty() ? "" : ":")
+        .append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+  }
+  return text;
+}
+
+std::string SpellValue(const PassArgument& argument) {
+  const Parameter& parameter = *argument.parameter;
+  const Source& source = argument.source;
+  for (const SourceForm& form : kSourceForms) {
+    const std::array numbers = {source.block.set, source.block.binding, source.position};
+    if (form.kind == source.kind) return std::string(form.prefix) + SpellNumbers(std::span(numbers).last(form.numbers));
+  }
+  switch (parameter.type) {
+    case ParameterType::kText:
+      return argument.text;
+    case ParameterType::kInteger:
+      return SpellNumbers(std::span(argument.integers).first(parameter.lanes));
+    case ParameterType::kFloat:
+      return SpellNumbers(std::span(argument.reals).first(parameter.lanes));
+    default:
+      return std::string(ChoicesOf(parameter)[static_cast<size_t>(argument.integer())]);
+  }
+}
+
 Error UnknownKey(const Pass& pass, std::string_view key) {
   std::vector<std::string_view> keys;
   for (const Parameter& parameter : pass.parameters) {
@@ -129,6 +163,11 @@ Result<PassArgument> ParseArgument(const Pass& pass, std::string_view key, std::
   }
   if (const Status status = ParseValue(key, value, argument); !status) return status.error();
   return argument;
+}
+
+std::string SpellArgument(const PassArgument& argument) {
+  const bool is_numbered = argument.key() == Parameter::kNumbered;
+  return (is_numbered ? std::to_string(argument.number) : std::string(argument.key())) + "=" + SpellValue(argument);
 }
 
 Status AddDefaults(const Pass& pass, ArgumentList& arguments) {

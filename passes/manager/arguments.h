@@ -18,6 +18,9 @@ using ArgumentList = llvm::SmallVector<PassArgument, 4>;
 // `key` and `value` are as the user wrote them.
 Result<PassArgument> ParseArgument(const Pass& pass, std::string_view key, std::string_view value);
 
+// As `key=value`.
+std::string SpellArgument(const PassArgument& argument);
+
 // Appends the default of each parameter that `arguments` lacks.
 Status AddDefaults(const Pass& pass, ArgumentList& arguments);
 

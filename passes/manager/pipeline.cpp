@@ -94,4 +94,15 @@ Result<Pipeline> Pipeline::Parse(std::string_view text, const PassRegistry& regi
   return pipeline;
 }
 
+std::string Pipeline::Spell() const {
+  std::string text;
+  for (const Step& step : steps_) {
+    text.append(text.empty() ? "" : ",").append(step.pass->name);
+    for (const PassArgument& argument : step.given)
+      text.append(&argument == step.given.data() ? "(" : ",").append(SpellArgument(argument));
+    if (!step.given.empty()) text += ')';
+  }
+  return text;
+}
+
 }  // namespace irpass

@@ -19,6 +19,6 @@ set_tests_properties(benchmark/runs PROPERTIES FIXTURES_REQUIRED benchmark_shade
 add_executable(irpass_scaling scaling.cpp)
 irpass_set_options(irpass_scaling)
 target_include_directories(irpass_scaling PRIVATE ..)
-target_link_libraries(irpass_scaling PRIVATE irpass::api absl::strings absl::str_format)
+target_link_libraries(irpass_scaling PRIVATE irpass::irpass absl::strings absl::str_format)
 set_target_properties(irpass_scaling PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_test(NAME benchmark/scaling COMMAND irpass_scaling 100 branches)

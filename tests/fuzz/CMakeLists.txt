@@ -1,7 +1,7 @@
 # The targets are compiled and replayed by the normal tests, and linked to libFuzzer in the build type Fuzz.
 add_library(irpass_fuzz_targets STATIC targets.cpp)
 irpass_set_options(irpass_fuzz_targets)
-target_link_libraries(irpass_fuzz_targets PUBLIC irpass::api)
+target_link_libraries(irpass_fuzz_targets PUBLIC irpass::irpass)
 
 add_library(irpass_fuzz_entry OBJECT entry.cpp)
 irpass_set_options(irpass_fuzz_entry)

@@ -4,6 +4,7 @@
 #include "formats.h"
 #include "observed_compile.h"
 #include "outputs.h"
+#include "plugins.h"
 #include "print_observer.h"
 #include "statistics/recorder.h"
 #include "terminal.h"
@@ -21,7 +22,11 @@ class CompileCommand final : public Command {
     std::vector<Flag> flags = {
         inputs_.Inputs(),
         {"-o,--output", "OUTPUT", &output_, "Write this file or folder (default: print)"},
-        {"--to", "FORMAT", &to_, "Write spirv, dxbc, ir or irb (default: by OUTPUT's extension)", FormatNames()},
+        {"--to",
+         "FORMAT",
+         &to_,
+         "Write spirv, dxbc, ir or irb (default: by OUTPUT's extension)",
+         {kFormatNames.begin(), kFormatNames.end()}},
         {"--spirv-version", "1.N", &spirv_version_, "Write SPIR-V 1.0 to 1.6 (default: as the input)"},
         inputs_.Jobs()};
     passes_.Declare(flags);
@@ -49,7 +54,7 @@ class CompileCommand final : public Command {
     const Result<CompileOptions> options = Options();
     if (!options) return BadUsage(options.error());
     const Inputs inputs(inputs_.paths, output_.value_or(""));
-    const Result<OutputPlan> plan = Plan(inputs);
+    const Result<OutputPlan> plan = Plan(inputs, to_ ? std::optional(options->output) : std::nullopt);
     if (!plan) return BadUsage(plan.error());
 
     std::vector<StepTimes> times(ThreadCount(inputs, inputs_.threads));
@@ -84,25 +89,16 @@ class CompileCommand final : public Command {
   Result<CompileOptions> Options() const {
     Result<CompileOptions> options = passes_.Parse();
     if (!options) return options;
-    if (const Status status = print_.Check(PassRegistry()); !status) return status.error();
+    if (const Status status = print_.Check(*LoadPlugins(passes_.plugins)); !status) return status.error();
     if (const Status status = record_.Check(); !status) return status.error();
     options->run.validate_each = validate_each_;
-    if (spirv_version_) {
-      const std::string& version = *spirv_version_;
-      if (version.size() != 3 || version < "1.0" || version > "1.6") {
-        return Error{absl::StrCat("--spirv-version takes 1.0 to 1.6, not '", version, "'")};
-      }
-      options->spirv.minor_version = version.back() - '0';
-    }
-    Result<DxbcOptions> dxbc = dxbc_.Parse();
-    if (!dxbc) return dxbc.error();
-    options->dxbc = std::move(*dxbc);
+    if (const Status status = SetFromFlag(*options, "to", to_); !status) return status.error();
+    if (const Status status = SetFromFlag(*options, "spirv-version", spirv_version_); !status) return status.error();
+    if (const Status status = dxbc_.AddTo(*options); !status) return status.error();
     return options;
   }
 
-  Result<OutputPlan> Plan(const Inputs& inputs) const {
-    const std::optional<Format> format = to_ ? FormatNamed(*to_) : std::nullopt;
-    if (to_ && !format) return Error{absl::StrCat("--to takes spirv, dxbc, ir or irb, not '", *to_, "'")};
+  Result<OutputPlan> Plan(const Inputs& inputs, std::optional<Format> format) const {
     if (!output_ && record_.IsWanted()) return OutputPlan::Discarding(format);
     return OutputPlan::Make(inputs, output_.value_or(std::string(kStandardStream)), format);
   }

@@ -2,6 +2,7 @@
 
 #include "files.h"
 #include "formats.h"
+#include "plugins.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
@@ -14,7 +15,7 @@ namespace irpass::tool {
 namespace {
 
 // A line break between two passes stands for a comma, and `#` starts a comment.
-Result<std::string> ReadPipeline(const std::string& path) {
+Result<std::string> ReadPipeline(const std::string& path, const PassRegistry& registry) {
   std::vector<std::byte> bytes;
   if (const Status status = ReadFile(path, bytes); !status) return status.error();
   const std::string text(AsText(bytes));
@@ -28,7 +29,7 @@ Result<std::string> ReadPipeline(const std::string& path) {
     absl::StrAppend(&pipeline, continues ? "" : ",", line);
   }
   if (pipeline.ends_with(',')) pipeline.pop_back();
-  if (const Result<Pipeline> parsed = Pipeline::Parse(pipeline); !parsed) return parsed.error();
+  if (const Result<Pipeline> parsed = Pipeline::Parse(pipeline, registry); !parsed) return parsed.error();
   return pipeline;
 }
 
@@ -49,31 +50,44 @@ Flag BindFlag(std::vector<std::string>& bindings) {
   return {"--bind", "REG=SET:BINDING", &bindings, "Place a DXBC register, or its class: t3=0:7, s=1:0"};
 }
 
+Status SetFromFlag(CompileOptions& options, std::string_view name, std::span<const std::string> values) {
+  for (const std::string& value : values) {
+    if (const Status status = options.Set(name, value); !status) return Error{"--" + status.error().message};
+  }
+  return {};
+}
+
+Status SetFromFlag(CompileOptions& options, std::string_view name, const std::optional<std::string>& value) {
+  return value ? SetFromFlag(options, name, std::span(&*value, 1)) : Status();
+}
+
 void PassFlags::Declare(std::vector<Flag>& flags) {
   flags.insert(flags.end(),
                {{"-O,--optimize", "", &optimize, "Optimize, after any pipeline"},
                 {"-p,--pipeline", "PIPELINE", &pipelines, "Run passes: a,b(key=value,key=value), or those in @FILE",
                  PassNames()},
+                PluginFlag(plugins),
                 BindFlag(bindings),
                 {"--flush-denormals", "", &flush_denormals, "For DXBC, ask the device to flush 32-bit denormals"}});
 }
 
 Result<CompileOptions> PassFlags::Parse() const {
+  const Result<PassRegistry> registry = LoadPlugins(plugins);
+  if (!registry) return registry.error();
   std::vector<std::string> texts = pipelines;
   for (std::string& text : texts) {
     if (!text.starts_with('@')) continue;
-    const Result<std::string> contents = ReadPipeline(text.substr(1));
+    const Result<std::string> contents = ReadPipeline(text.substr(1), *registry);
     if (!contents) return Error{absl::StrCat(text.substr(1), ": ", contents.error().message)};
     text = *contents;
   }
   std::erase(texts, "");
-  Result<Pipeline> pipeline = Pipeline::Parse(absl::StrJoin(texts, ","));
+  Result<Pipeline> pipeline = Pipeline::Parse(absl::StrJoin(texts, ","), *registry);
   if (!pipeline) return pipeline.error();
-  Result<std::vector<BindingOverride>> overrides = ParseBindings(bindings);
-  if (!overrides) return overrides.error();
-  return CompileOptions{.pipeline = std::move(*pipeline),
-                        .optimize = optimize,
-                        .dxbc_input = {.bindings = std::move(*overrides), .flush_denormals = flush_denormals}};
+  CompileOptions options{
+      .pipeline = std::move(*pipeline), .optimize = optimize, .dxbc_input = {.flush_denormals = flush_denormals}};
+  if (const Status status = SetFromFlag(options, "bind", bindings); !status) return status.error();
+  return options;
 }
 
 }  // namespace irpass::tool

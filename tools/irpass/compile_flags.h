@@ -13,6 +13,10 @@ std::vector<std::string> PassNames();
 // Puts the flags from `first` on under a heading of the help.
 void Group(std::vector<Flag>& flags, size_t first, const std::string& heading);
 
+// Sets an option once for each value that its flag was given.
+Status SetFromFlag(CompileOptions& options, std::string_view name, std::span<const std::string> values);
+Status SetFromFlag(CompileOptions& options, std::string_view name, const std::optional<std::string>& value);
+
 // How a shader is read, and which passes run on it.
 struct PassFlags {
   void Declare(std::vector<Flag>& flags);
@@ -20,6 +24,7 @@ struct PassFlags {
 
   bool optimize = false;
   std::vector<std::string> pipelines;
+  std::vector<std::string> plugins;
   std::vector<std::string> bindings;
   bool flush_denormals = false;
 };
@@ -28,13 +33,13 @@ Flag BindFlag(std::vector<std::string>& bindings);
 
 struct DxbcFlags {
   void Declare(std::vector<Flag>& flags);
-  Result<DxbcOptions> Parse() const;
+  Status AddTo(CompileOptions& options) const;
 
   std::optional<std::string> model;
   std::string entry_point;
   std::vector<std::string> registers;
   std::vector<std::string> specialization;
-  std::string tessellation;
+  std::vector<std::string> tessellation;
   bool zero_bases = false;
   bool min_precision = false;
 };

@@ -10,39 +10,24 @@ namespace {
 
 struct Spelling {
   Format format;
-  std::string_view name;
   std::string_view extension;
 };
 
 constexpr std::array kSpellings = {
-    Spelling{.format = Format::kSpirv, .name = "spirv", .extension = ".spv"},
-    Spelling{.format = Format::kDxbc, .name = "dxbc", .extension = ".dxbc"},
-    Spelling{.format = Format::kDxbc, .name = "dxbc", .extension = ".cso"},
-    Spelling{.format = Format::kText, .name = "ir", .extension = ".ir"},
-    Spelling{.format = Format::kBinary, .name = "irb", .extension = ".irb"},
+    Spelling{.format = Format::kSpirv, .extension = ".spv"},  Spelling{.format = Format::kDxbc, .extension = ".dxbc"},
+    Spelling{.format = Format::kDxbc, .extension = ".cso"},   Spelling{.format = Format::kText, .extension = ".ir"},
+    Spelling{.format = Format::kBinary, .extension = ".irb"},
 };
 
-std::optional<Format> FindFormat(std::string_view word, std::string_view Spelling::* field) {
-  const auto* found = std::ranges::find(kSpellings, word, field);
+std::optional<Format> FindFormat(std::string_view extension) {
+  const auto* found = std::ranges::find(kSpellings, extension, &Spelling::extension);
   return found != kSpellings.end() ? std::optional(found->format) : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Format> FormatNamed(std::string_view name) { return FindFormat(name, &Spelling::name); }
-
-std::string_view NameOf(Format format) { return std::ranges::find(kSpellings, format, &Spelling::format)->name; }
-
-std::vector<std::string> FormatNames() {
-  std::vector<std::string> names;
-  for (const Spelling& spelling : kSpellings) {
-    if (names.empty() || names.back() != spelling.name) names.emplace_back(spelling.name);
-  }
-  return names;
-}
-
 std::optional<Format> FormatOfPath(const std::filesystem::path& path) {
-  return FindFormat(absl::AsciiStrToLower(path.extension().string()), &Spelling::extension);
+  return FindFormat(absl::AsciiStrToLower(path.extension().string()));
 }
 
 std::string_view ExtensionOf(Format format) {
@@ -53,7 +38,7 @@ std::string_view StemOf(std::string_view path) {
   const size_t dot = path.rfind('.');
   if (dot == std::string_view::npos || dot == 0 || path[dot - 1] == '/') return path;
   const std::string extension = absl::AsciiStrToLower(std::string(path.substr(dot)));
-  return extension == ".bin" || FindFormat(extension, &Spelling::extension) ? path.substr(0, dot) : path;
+  return extension == ".bin" || FindFormat(extension) ? path.substr(0, dot) : path;
 }
 
 bool StartsLikeTextIr(std::string_view text) {
@@ -65,16 +50,6 @@ Status RefuseOtherBytecode(std::span<const std::byte> bytes) {
   if (DetectFormat(bytes) == Format::kSpirv) return Error{"it is SPIR-V, not DXBC; `irpass FILE` prints its IR"};
   if (IsDirect3D9(bytes)) return Error{"it is Direct3D 9 bytecode (shader models 1 to 3), not DXBC"};
   return {};
-}
-
-Result<std::vector<BindingOverride>> ParseBindings(std::span<const std::string> arguments) {
-  std::vector<BindingOverride> bindings;
-  for (const std::string& argument : arguments) {
-    const Result<BindingOverride> binding = BindingOverride::Parse(argument);
-    if (!binding) return Error{"--bind: " + binding.error().message};
-    bindings.push_back(*binding);
-  }
-  return bindings;
 }
 
 }  // namespace irpass::tool

@@ -9,9 +9,7 @@
 
 namespace irpass::tool {
 
-std::optional<Format> FormatNamed(std::string_view name);
 std::string_view NameOf(Format format);
-std::vector<std::string> FormatNames();
 // By its extension, in either case.
 std::optional<Format> FormatOfPath(const std::filesystem::path& path);
 std::string_view ExtensionOf(Format format);
@@ -22,8 +20,5 @@ bool StartsLikeTextIr(std::string_view text);
 
 // For the commands that take only containers. The error says what the bytes are instead.
 Status RefuseOtherBytecode(std::span<const std::byte> bytes);
-
-// The arguments of --bind.
-Result<std::vector<BindingOverride>> ParseBindings(std::span<const std::string> arguments);
 
 }  // namespace irpass::tool

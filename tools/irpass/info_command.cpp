@@ -145,6 +145,7 @@ Status AppendInfo(std::string& text, Compiler& compiler, Bytes bytes, const Comp
   if (Status status = ReadAsSpirv(compiler, bytes, options); !status) return status;
   const Format format = DetectFormat(bytes);
   if (format == Format::kText) text += "format: text IR\n";
+  if (format == Format::kBinary) text += "format: binary IR\n";
   StrAppend(&text, format == Format::kSpirv ? "format" : "\ntranslated to", ": SPIR-V 1.",
             compiler.shader().info().spirv_minor_version, "\n");
   AppendReflection(text, compiler.shader());
@@ -177,9 +178,8 @@ class InfoCommand final : public Command {
   }
 
   ExitStatus Run() const override {
-    Result<std::vector<BindingOverride>> overrides = ParseBindings(bindings_);
-    if (!overrides) return BadUsage(overrides.error());
-    const CompileOptions options{.dxbc_input = {.bindings = std::move(*overrides)}};
+    CompileOptions options;
+    if (const Status status = SetFromFlag(options, "bind", bindings_); !status) return BadUsage(status.error());
     const Inputs inputs(inputs_.paths);
     if (json_) return RunAsJson(inputs, options);
     const auto work = [&](const Job& job) {

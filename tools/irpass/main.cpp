@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "plugins.h"
 #include "terminal.h"
 
 #include <algorithm>
@@ -23,11 +24,16 @@ ExitStatus BadUsage(const Error& error) {
 
 namespace {
 
-// Only the first word can be a subcommand, so that later ones are always files.
-ExitStatus Dispatch(int argc, const char* const* argv) {
+// Only the first word after any plugins can be a subcommand, so that later ones are always files.
+ExitStatus Dispatch(int argc, char** argv) {
+  int first = 1;
+  while (first < argc && std::string_view(argv[first]).starts_with(kPluginFlag))
+    first += argv[first] == kPluginFlag ? 2 : 1;
   const std::span<const Subcommand> named = Subcommands().subspan(1);
-  const auto found = std::ranges::find(named, std::string_view(argc > 1 ? argv[1] : ""), &Subcommand::name);
-  return found != named.end() ? ParseAndRun(*found, argc - 1, argv + 1) : ParseAndRun(Subcommands()[0], argc, argv);
+  const auto found = std::ranges::find(named, std::string_view(first < argc ? argv[first] : ""), &Subcommand::name);
+  if (found == named.end()) return ParseAndRun(Subcommands()[0], argc, argv);
+  std::rotate(argv + 1, argv + first, argv + first + 1);
+  return ParseAndRun(*found, argc - 1, argv + 1);
 }
 
 }  // namespace

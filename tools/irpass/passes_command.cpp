@@ -1,5 +1,6 @@
 // irpass passes [NAME]. A description is Markdown that also reads well in a terminal, so one text serves both.
 #include "commands.h"
+#include "plugins.h"
 
 #include <irpass/passes/registry.h>
 
@@ -85,20 +86,23 @@ std::string Reference(std::span<const Pass* const> passes) {
 class PassesCommand final : public Command {
  public:
   Syntax Declare() override {
-    return {{{"NAME", "", &name_, "A pass"}, {"--markdown", "", &markdown_, "Print the whole reference as Markdown"}},
+    return {{{"NAME", "", &name_, "A pass"},
+             {"--markdown", "", &markdown_, "Print the whole reference as Markdown"},
+             PluginFlag(plugins_)},
             {{"irpass passes lower-vertex-formats", "Show a pass's arguments"}}};
   }
 
   ExitStatus Run() const override {
     if (name_ && markdown_) return BadUsage({"--markdown describes every pass, and takes no NAME"});
-    const PassRegistry registry;
+    const Result<PassRegistry> registry = LoadPlugins(plugins_);
+    if (!registry) return BadUsage(registry.error());
     std::string text;
     if (name_) {
-      const Result<const Pass*> pass = registry.Find(*name_);
+      const Result<const Pass*> pass = registry->Find(*name_);
       if (!pass) return BadUsage(pass.error());
       text = absl::StrCat(*name_, ": ", Describe(**pass));
     } else {
-      text = markdown_ ? Reference(registry.passes()) : List(registry.passes());
+      text = markdown_ ? Reference(registry->passes()) : List(registry->passes());
     }
     std::fputs(text.c_str(), stdout);
     return ExitStatus::kSuccess;
@@ -106,6 +110,7 @@ class PassesCommand final : public Command {
 
  private:
   std::optional<std::string> name_;
+  std::vector<std::string> plugins_;
   bool markdown_ = false;
 };
 

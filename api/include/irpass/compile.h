@@ -4,13 +4,8 @@
 //   const Result<Bytes> output = compiler.Compile(input, {.optimize = true});
 #pragma once
 
-#include <irpass/backends/dxbc.h>
-#include <irpass/backends/spirv.h>
-#include <irpass/frontends/dxbc.h>
-#include <irpass/ir/result.h>
-#include <irpass/ir/shader.h>
-#include <irpass/passes/pipeline.h>
-#include <irpass/passes/run.h>
+#include <irpass/options.h>
+#include <irpass/reflection.h>
 
 #include <cstddef>
 #include <span>
@@ -20,20 +15,8 @@ namespace irpass {
 
 using Bytes = std::span<const std::byte>;
 
-enum class Format : uint8_t { kSpirv, kDxbc, kText, kBinary };
-
 // By the magic number in the first four bytes. Whatever has none is taken for text IR.
 Format DetectFormat(Bytes bytes);
-
-struct CompileOptions {
-  Format output = Format::kSpirv;
-  Pipeline pipeline{};
-  bool optimize = false;  // after the pipeline
-  SpirvOptions spirv{};
-  RunOptions run{};
-  DxbcReadOptions dxbc_input{};
-  DxbcOptions dxbc{};
-};
 
 // Keeps its memory from one shader to the next, and nothing else: the same input and options always give the same
 // bytes. Compilers share no state, so threads that each have their own need no locks.
@@ -41,6 +24,8 @@ class Compiler {
  public:
   // The bytes are aligned for 32-bit words, and last until this compiler next writes.
   Result<Bytes> Compile(Bytes input, const CompileOptions& options);
+  // The same from a copy of a shader that has been read or built. Any number of threads may copy one at once.
+  Result<Bytes> Compile(const Shader& input, const CompileOptions& options);
 
   // The steps of Compile, for a caller that has work to do on shader() between them. After one fails, only Read may
   // follow.
@@ -49,14 +34,19 @@ class Compiler {
   Result<Bytes> Write(const CompileOptions& options);
 
   Shader& shader() { return shader_; }
+  // Of what was last written with CompileOptions::reflect.
+  const Reflection& reflection() const { return reflection_; }
   // The registers and notices that go with the latest DXBC. Writing that uses up shader().
   const DxbcOutput& dxbc_output() const { return dxbc_; }
 
  private:
+  Result<Bytes> Encode(const CompileOptions& options);
+
   Shader shader_;
   std::vector<uint32_t> words_;
   std::vector<std::byte> binary_;
   DxbcOutput dxbc_;
+  Reflection reflection_;
 };
 
 }  // namespace irpass

@@ -5,6 +5,7 @@
 #include <irpass/passes/registry.h>
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,9 @@ class Pipeline {
   // Reads `a,b(key=value,key=value)`. White space may surround any word, and `key` alone means `key=true`. The result
   // refers to neither the text nor the registry.
   static Result<Pipeline> Parse(std::string_view text, const PassRegistry& registry = {});
+
+  // One spelling for all texts that give the same arguments in the same order. It parses back.
+  std::string Spell() const;
 
   std::span<const Step> steps() const { return steps_; }
 
