@@ -9,7 +9,7 @@
 
 namespace irpass::tool {
 
-std::string_view NameOf(Format format);
+inline std::string_view NameOf(Format format) { return kFormatNames.at(Raw(format)); }
 // By its extension, in either case.
 std::optional<Format> FormatOfPath(const std::filesystem::path& path);
 std::string_view ExtensionOf(Format format);
