@@ -1,5 +1,6 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(VKD3D REQUIRED IMPORTED_TARGET libvkd3d-shader)
 include(GoogleTest)
@@ -15,7 +16,7 @@ irpass_set_options(irpass_test_support)
 target_include_directories(irpass_test_support PUBLIC .)
 target_compile_definitions(irpass_test_support PRIVATE IRPASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(irpass_test_support PUBLIC irpass::irpass GTest::gmock absl::strings absl::str_format
-                      PRIVATE PkgConfig::VKD3D)
+                      PRIVATE PkgConfig::VKD3D SPIRV-Tools-static)
 
 # irpass_add_tests(AREA [library...]): the program AREA_tests, from the sources in and below tests/AREA.
 function(irpass_add_tests area)

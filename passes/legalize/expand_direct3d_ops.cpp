@@ -175,6 +175,15 @@ class Expander final : BuildObserver {
   std::array<Type, kMaxLanes> pairs_{};
 };
 
+constexpr std::string_view kExample = R"(
+%in = var input i32 @location(0)
+%out = var output i32 @location(0)
+entry vertex function {
+  %x = load i32 %in
+  %y = udiv_total i32 7, %x
+  store %out, %y
+})";
+
 }  // namespace
 
 bool ExpandDirect3DOps(Shader& shader) {
@@ -202,6 +211,7 @@ constexpr Pass passes::kExpandDirect3DOps{
     .details =
         "A guard is left out where constant operands make it needless. In a shader that was read from DXBC, `fract` is "
         "also kept below 1. The SPIR-V backend does this by itself.",
+    .example = {.shader = kExample},
     .run = [](PassContext& context) -> PassResult { return ExpandDirect3DOps(context.shader()); },
 };
 

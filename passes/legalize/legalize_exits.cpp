@@ -238,6 +238,22 @@ class ExitRelay {
   bool changed_ = false;
 };
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %x = load f32 %in
+  %far = fgt bool %x, 1.0
+  ^outer: loop {
+    loop {
+      if %far { break ^outer }
+      break
+    }
+    store %out, %x
+    break
+  }
+})";
+
 }  // namespace
 
 Result<bool> LegalizeExits(Shader& shader, ExitRules rules) {
@@ -253,6 +269,7 @@ constexpr Pass passes::kLegalizeExits{
     .name = "legalize-exits",
     .summary = "Rewrites jumps that leave several constructs, which targets cannot express, with flags.",
     .details = "Backends run this themselves.",
+    .example = {.shader = kExample},
     .run = [](PassContext& context) -> PassResult { return LegalizeExits(context.shader()); },
 };
 

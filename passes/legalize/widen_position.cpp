@@ -83,6 +83,12 @@ void RetypeUsersOfBlock(Shader& shader, Type block) {
   }
 }
 
+constexpr std::string_view kExample = R"(
+%position = var output f16x4 @builtin(position)
+entry vertex function {
+  store %position, 1.0
+})";
+
 }  // namespace
 
 bool WidenPosition(Shader& shader) {
@@ -107,6 +113,7 @@ constexpr Pass passes::kWidenPosition{
     .details =
         "Covers inputs and outputs, variables and block members, arrayed or not. Loads and stores convert, and relaxed "
         "precision is cleared. Every backend does this by itself.",
+    .example = {.shader = kExample},
     .run = [](PassContext& context) -> PassResult { return WidenPosition(context.shader()); },
 };
 

@@ -13,6 +13,15 @@ PassResult AllowContraction(PassContext& context) {
   });
 }
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %x = load f32 %in
+  %y = fmul precise f32 %x, %x
+  store %out, %y
+})";
+
 }  // namespace
 
 constexpr Pass passes::kAllowContraction{
@@ -21,6 +30,7 @@ constexpr Pass passes::kAllowContraction{
     .details =
         "Demands to keep NaN, Inf and signed zero stay. `allow-contraction,force-precise` leaves marks only where a "
         "bias needs one.",
+    .example = {.shader = kExample},
     .run = AllowContraction,
 };
 

@@ -114,6 +114,14 @@ PassResult DualSourceBlend(PassContext& context) {
   return changed || !retired.empty();
 }
 
+constexpr std::string_view kExample = R"(
+%colour = var output f32x4 @location(0)
+%factor = var output f32x4 @location(1)
+entry fragment function {
+  store %colour, 1.0
+  store %factor, 0.5
+})";
+
 }  // namespace
 
 constexpr Pass passes::kDualSourceBlend{
@@ -123,6 +131,7 @@ constexpr Pass passes::kDualSourceBlend{
         "Outputs at higher locations are dropped. The two colours get one type, wide enough for both, and a colour or "
         "component that the shader does not declare is zero.",
     .changes_results = true,
+    .example = {.shader = kExample},
     .run = DualSourceBlend,
 };
 

@@ -96,6 +96,16 @@ constexpr std::array kParameters = {Parameter{
 
 constexpr std::array kPrerequisites = {&passes::kPromoteVariables, &passes::kSimplify};
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %x = load f32 %in
+  %sum = fadd f32 %x, 1e-8
+  %y = fdiv f32 1.0, %sum
+  store %out, %y
+})";
+
 }  // namespace
 
 constexpr Pass passes::kForcePrecise{
@@ -107,6 +117,7 @@ constexpr Pass passes::kForcePrecise{
         "calls, composites, selects, conversions, negation, `abs` and `sqrt`. The sum loses relaxed precision too.",
     .parameters = kParameters,
     .prerequisites = kPrerequisites,
+    .example = {.shader = kExample},
     .run = ForcePrecise,
 };
 

@@ -113,6 +113,14 @@ constexpr std::array kParameters = {Parameter{
     .choices = kFormatNames,
 }};
 
+constexpr std::string_view kExample = R"(
+%in = var input f32x2 @location(0)
+%out = var output f32x2 @location(0)
+entry vertex function {
+  %x = load f32x2 %in
+  store %out, %x
+})";
+
 }  // namespace
 
 constexpr Pass passes::kLowerVertexFormats{
@@ -125,6 +133,7 @@ constexpr Pass passes::kLowerVertexFormats{
         "that the shader does not declare is ignored.",
     .parameters = kParameters,
     .changes_results = true,
+    .example = {.arguments = "0=r8g8_uscaled", .shader = kExample},
     .run = LowerVertexFormats,
 };
 

@@ -13,12 +13,22 @@ PassResult MarkPrecise(PassContext& context) {
   });
 }
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %x = load f32 %in
+  %y = fmul f32 %x, %x
+  store %out, %y
+})";
+
 }  // namespace
 
 constexpr Pass passes::kMarkPrecise{
     .name = "mark-precise",
     .summary = "Marks all float arithmetic precise.",
     .details = "The device may then neither fuse, reassociate nor narrow it: relaxed precision is cleared from it too.",
+    .example = {.shader = kExample},
     .run = MarkPrecise,
 };
 

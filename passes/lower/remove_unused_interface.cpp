@@ -129,6 +129,13 @@ PassResult RemoveUnusedInterface(PassContext& context) {
 
 constexpr std::array kPrerequisites = {&passes::kOptimize};
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  store %out, 1.0
+})";
+
 }  // namespace
 
 constexpr Pass passes::kRemoveUnusedInterface{
@@ -140,6 +147,7 @@ constexpr Pass passes::kRemoveUnusedInterface{
         "stride. An input stays if it turns on sample shading. A constant stays if a mode, a type or an attribute "
         "refers to it.",
     .prerequisites = kPrerequisites,
+    .example = {.shader = kExample},
     .run = RemoveUnusedInterface,
 };
 

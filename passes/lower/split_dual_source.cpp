@@ -33,6 +33,14 @@ PassResult SplitDualSource(PassContext& context) {
   return changed;
 }
 
+constexpr std::string_view kExample = R"(
+%colour = var output f32x4 @location(0) @blend_src(0)
+%factor = var output f32x4 @location(0) @blend_src(1)
+entry fragment function {
+  store %colour, 1.0
+  store %factor, 0.5
+})";
+
 }  // namespace
 
 constexpr Pass passes::kSplitDualSource{
@@ -40,6 +48,7 @@ constexpr Pass passes::kSplitDualSource{
     .summary = "Moves the second blend colour of a fragment shader to location 1.",
     .details = "The reverse of `dual-source-blend`. It is an error if another output is at location 1.",
     .changes_results = true,
+    .example = {.shader = kExample},
     .run = SplitDualSource,
 };
 

@@ -32,12 +32,19 @@ PassResult StripDebug(PassContext& context) {
   return changed;
 }
 
+constexpr std::string_view kExample = R"(
+%out = var output f32 @location(0)
+entry vertex function {
+  store %out, 1.0
+})";
+
 }  // namespace
 
 constexpr Pass passes::kStripDebug{
     .name = "strip-debug",
     .summary = "Removes the names of values, functions, structs and members.",
     .details = "Entry point names and HLSL semantics stay, because hosts and signatures go by them.",
+    .example = {.shader = kExample},
     .run = StripDebug,
 };
 

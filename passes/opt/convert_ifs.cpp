@@ -57,12 +57,23 @@ PassResult ConvertIfs(PassContext& context) {
          ForEachInstruction(shader, [](Builder& b, Value end) { return ConvertIf(b, end); });
 }
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %x = load f32 %in
+  %negative = flt bool %x, 0.0
+  if %negative -> (%y: f32) { yield 1.0 } else { yield %x }
+  store %out, %y
+})";
+
 }  // namespace
 
 constexpr Pass passes::kConvertIfs{
     .name = "convert-ifs",
     .summary = "Replaces each `if` whose arms are short and have no effects by selects.",
     .details = "A hint to flatten allows longer arms, and a hint not to is obeyed.",
+    .example = {.shader = kExample},
     .run = ConvertIfs,
 };
 

@@ -65,6 +65,15 @@ PassResult FastMath(PassContext& context) {
 
 constexpr std::array kPrerequisites = {&passes::kPromoteVariables};
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %x = load f32 %in
+  %y = fadd f32 %x, 0.0
+  store %out, %y
+})";
+
 }  // namespace
 
 constexpr Pass passes::kFastMath{
@@ -78,6 +87,7 @@ constexpr Pass passes::kFastMath{
         "compute that alike.",
     .prerequisites = kPrerequisites,
     .changes_results = true,
+    .example = {.shader = kExample},
     .run = FastMath,
 };
 

@@ -79,6 +79,17 @@ PassResult Inline(PassContext& context) {
   return changed;
 }
 
+constexpr std::string_view kExample = R"(
+%out = var output f32 @location(0)
+function %twice(%x: f32) -> f32 {
+  %sum = fadd f32 %x, %x
+  return %sum
+}
+entry vertex function {
+  %y = call f32 %twice(3.0)
+  store %out, %y
+})";
+
 }  // namespace
 
 constexpr Pass passes::kInline{
@@ -87,6 +98,7 @@ constexpr Pass passes::kInline{
     .details =
         "A hint against inlining is ignored, as most drivers do, so that later passes can rely on there being no "
         "calls.",
+    .example = {.shader = kExample},
     .run = Inline,
 };
 

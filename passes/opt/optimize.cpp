@@ -43,6 +43,19 @@ PassResult Optimize(PassContext& context) {
   return run.outcome();
 }
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %local = var function f32
+  %x = load f32 %in
+  store %local, %x
+  %copy = load f32 %local
+  %two = fadd f32 1.0, 1.0
+  %y = fmul f32 %copy, %two
+  store %out, %y
+})";
+
 }  // namespace
 
 constexpr Pass passes::kOptimize{
@@ -53,6 +66,7 @@ constexpr Pass passes::kOptimize{
         "converts "
         "ifs, and repeats the earlier steps for what that has opened up, three times at most. It keeps every declared "
         "input, output, binding and specialization constant, and the names of whatever stays.",
+    .example = {.shader = kExample},
     .run = Optimize,
 };
 

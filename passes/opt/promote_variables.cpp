@@ -279,6 +279,15 @@ PassResult PromoteVariables(PassContext& context) {
 
 constexpr std::array kPrerequisites = {&passes::kSplitVariables};
 
+constexpr std::string_view kExample = R"(
+%out = var output f32 @location(0)
+entry vertex function {
+  %local = var function f32
+  store %local, 2.0
+  %x = load f32 %local
+  store %out, %x
+})";
+
 }  // namespace
 
 constexpr Pass passes::kPromoteVariables{
@@ -288,6 +297,7 @@ constexpr Pass passes::kPromoteVariables{
         "A variable stays in memory if an array or matrix in it is indexed at run time, or if a pointer to it is "
         "used for anything but loading and storing.",
     .prerequisites = kPrerequisites,
+    .example = {.shader = kExample},
     .run = PromoteVariables,
 };
 

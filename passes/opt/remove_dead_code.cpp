@@ -215,6 +215,15 @@ class DeadCodeRemover {
   bool changed_ = false;
 };
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %x = load f32 %in
+  %unused = sqrt f32 %x
+  store %out, %x
+})";
+
 }  // namespace
 
 constexpr Pass passes::kRemoveDeadCode{
@@ -223,6 +232,7 @@ constexpr Pass passes::kRemoveDeadCode{
     .details =
         "Inputs, outputs, resources and specialization constants stay, used or not. A loop without effects or results "
         "is assumed to end, if it has an exit and reads no coherent or volatile memory.",
+    .example = {.shader = kExample},
     .run = [](PassContext& context) -> PassResult { return DeadCodeRemover(context.shader()).Run(); },
 };
 

@@ -132,12 +132,22 @@ PassResult SplitVariables(PassContext& context) {
 
 constexpr std::array kPrerequisites = {&passes::kInline};
 
+constexpr std::string_view kExample = R"(
+%out = var output f32 @location(0)
+entry vertex function {
+  %pair = var function array<f32, 2> = (1.0, 2.0)
+  %second = access ptr<function, f32> %pair, 1
+  %x = load f32 %second
+  store %out, %x
+})";
+
 }  // namespace
 
 constexpr Pass passes::kSplitVariables{
     .name = "split-variables",
     .summary = "Splits local and private structs and arrays that are indexed by constants into separate variables.",
     .prerequisites = kPrerequisites,
+    .example = {.shader = kExample},
     .run = SplitVariables,
 };
 

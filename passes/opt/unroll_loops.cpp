@@ -174,6 +174,18 @@ PassResult UnrollLoops(PassContext& context) {
 
 constexpr std::array kPrerequisites = {&passes::kPromoteVariables};
 
+constexpr std::string_view kExample = R"(
+%out = var output i32 @location(0)
+entry vertex function {
+  loop (%i: i32 = 0) {
+    %done = uge bool %i, 1
+    if %done { break }
+    store %out, %i
+    %next = iadd i32 %i, 1
+    continue %next
+  }
+})";
+
 }  // namespace
 
 constexpr Pass passes::kUnrollLoops{
@@ -183,6 +195,7 @@ constexpr Pass passes::kUnrollLoops{
         "Small means 64 instructions in all rounds together, and a hint raises that to 2,048. A loop that stays keeps "
         "its hint, for the driver.",
     .prerequisites = kPrerequisites,
+    .example = {.shader = kExample},
     .run = UnrollLoops,
 };
 

@@ -194,6 +194,16 @@ class Walk {
   bool should_repeat_ = false;
 };
 
+constexpr std::string_view kExample = R"(
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %x = load f32 %in
+  %negated = fneg f32 %x
+  %again = fneg f32 %negated
+  store %out, %again
+})";
+
 }  // namespace
 
 bool Simplify(Shader& shader, const RuleSet* more_rules) {
@@ -216,6 +226,7 @@ constexpr Pass passes::kSimplify{
         "the instructions that only move them. Every result keeps its bits. Float arithmetic is not folded where "
         "devices differ: on denormals, to NaN, and for functions such as `sin`. A store to a buffer is not forwarded, "
         "since robust access may have dropped it.",
+    .example = {.shader = kExample},
     .run = [](PassContext& context) -> PassResult { return Simplify(context.shader()); },
 };
 

@@ -1,5 +1,4 @@
 find_package(benchmark CONFIG REQUIRED)
-find_package(SPIRV-Tools CONFIG REQUIRED)
 find_package(SPIRV-Tools-opt CONFIG REQUIRED)
 
 # Unlike the tests, this is optimized.

@@ -9,6 +9,7 @@
 
 #include <irpass/compile.h>
 #include <irpass/passes/builtin.h>
+#include <irpass/passes/example.h>
 
 #include <absl/strings/str_format.h>
 #include <benchmark/benchmark.h>
@@ -28,6 +29,7 @@ constexpr const char* kWhole = "irpass/whole";
 constexpr const char* kPeer = "spirv-opt/whole";
 constexpr const char* kToDxbc = "irpass/to-dxbc";
 constexpr const char* kPeerOfToDxbc = "spirv-opt/those-that-fit-dxbc";
+constexpr const char* kShareOfOptimize = "of-O";
 
 // An Optimizer gives up its passes when it runs, so each shader needs a new one.
 bool RunSpirvOpt(const Words& input) {
@@ -94,10 +96,12 @@ class SpirvSuite {
   void Register() {
     RegisterOverAll("irpass/read", shaders_, [this](const Words& shader) { Must(compiler_.Read(AsBytes(shader))); });
     const PassRegistry registry;
-    for (const Pass* pass : registry.passes()) {
-      AddPart("irpass/pass/" + std::string(pass->name), [=, this](const Words& shader) { return Time(*pass, shader); });
-    }
-    AddPart("irpass/write", [this](const Words& shader) { return TimeWrite(shader); });
+    for (const Pass* pass : registry.passes()) AddPass(*pass);
+    AddPart("irpass/write", [this](benchmark::State& /*state*/) {
+      Clock::duration elapsed{};
+      for (const Words& shader : shaders_) elapsed += TimeWrite(shader);
+      return elapsed;
+    });
     RegisterOverAll(kWhole, shaders_,
                     [this](const Words& shader) { Must(compiler_.Compile(AsBytes(shader), optimize_)); });
     RegisterOverAll(kPeer, shaders_, RunSpirvOpt);
@@ -108,13 +112,33 @@ class SpirvSuite {
   }
 
  private:
-  // A part of -O is timed where -O runs it, and any other pass on the shader as read. A refusal counts for nothing.
-  Clock::duration Time(const Pass& pass, const Words& shader) {
+  // Without its prerequisites. None if the pipeline refuses the shader.
+  std::optional<Clock::duration> Time(const Pass& pass, const Pipeline& pipeline, const Words& shader) {
     Must(compiler_.Read(AsBytes(shader)));
     PassTimer timer(&pass);
-    const Pass& outermost = in_optimize_.Saw(&pass) ? passes::kOptimize : pass;
-    static_cast<void>(RunPass(outermost, compiler_.shader(), {.observer = &timer}));
+    if (!RunPipeline(pipeline, compiler_.shader(), {.observer = &timer})) return std::nullopt;
     return timer.elapsed();
+  }
+
+  // A part of -O is timed where -O runs it. Any other pass has its example's arguments, runs on the shader as read, and
+  // is compared with -O on the shaders that it accepts.
+  void AddPass(const Pass& pass) {
+    const bool is_part = in_optimize_.Saw(&pass);
+    const Pipeline optimize = Must(Pipeline::Parse(passes::kOptimize.name));
+    const Pipeline pipeline = is_part ? optimize : Must(Pipeline::Parse(ExamplePipeline(pass)));
+    AddPart("irpass/pass/" + std::string(pass.name), [=, this, &pass](benchmark::State& state) {
+      Clock::duration elapsed{};
+      std::chrono::duration<double> optimizing{};
+      for (const Words& shader : shaders_) {
+        const std::optional<Clock::duration> time = Time(pass, pipeline, shader);
+        elapsed += time.value_or(Clock::duration());
+        if (time && !is_part) optimizing += Time(passes::kOptimize, optimize, shader).value_or(Clock::duration());
+      }
+      if (optimizing.count() == 0) return elapsed;
+      double& best = state.counters.try_emplace(kShareOfOptimize, elapsed / optimizing).first->second.value;
+      best = std::min(best, elapsed / optimizing);
+      return elapsed;
+    });
   }
 
   Clock::duration TimeWrite(const Words& shader) {
@@ -126,15 +150,11 @@ class SpirvSuite {
   }
 
   // For work that times a part of itself. The iterations are fixed, or a part that takes no time would never end.
-  void AddPart(const std::string& name, const std::function<Clock::duration(const Words&)>& work) {
-    const auto run = [=, this](benchmark::State& state) {
-      while (state.KeepRunning()) {
-        Clock::duration elapsed{};
-        for (const Words& shader : shaders_) elapsed += work(shader);
-        state.SetIterationTime(std::chrono::duration<double>(elapsed).count());
-      }
+  static void AddPart(const std::string& name, const std::function<Clock::duration(benchmark::State&)>& work) {
+    const auto run = [work](benchmark::State& state) {
+      while (state.KeepRunning()) state.SetIterationTime(std::chrono::duration<double>(work(state)).count());
     };
-    benchmark::RegisterBenchmark(name.c_str(), run)->Unit(benchmark::kMillisecond)->UseManualTime()->Iterations(10);
+    benchmark::RegisterBenchmark(name.c_str(), run)->Unit(benchmark::kMillisecond)->UseManualTime()->Iterations(5);
   }
 
   const CompileOptions optimize_{.optimize = true};
@@ -156,10 +176,17 @@ class RatioReporter final : public benchmark::ConsoleReporter {
       if (run.run_type != Run::RT_Iteration) continue;
       double& best = best_.try_emplace(run.benchmark_name(), run.GetAdjustedCPUTime()).first->second;
       best = std::min(best, run.GetAdjustedCPUTime());
+      const auto share = run.counters.find(kShareOfOptimize);
+      if (share != run.counters.end())
+        costliest_ = std::max(costliest_, {share->second.value, run.run_name.function_name});
     }
   }
 
   void Finalize() override {
+    if (!costliest_.second.empty()) {
+      GetOutputStream() << absl::StrFormat("\nThe costliest pass outside -O, %s, takes %.2f of the time of -O\n",
+                                           costliest_.second, costliest_.first);
+    }
     PrintRatio(kWhole, kPeer, "spirv-opt -O");
     PrintRatio(kToDxbc, kPeerOfToDxbc, "spirv-opt -O, while it also translates to DXBC");
     PrintRatio(GuestSuite::kWhole, GuestSuite::kPeer, "spirv-opt -O, while it also builds a guest's shader");
@@ -174,6 +201,7 @@ class RatioReporter final : public benchmark::ConsoleReporter {
   }
 
   std::map<std::string, double> best_;
+  std::pair<double, std::string> costliest_;
 };
 
 }  // namespace

@@ -2,7 +2,10 @@
 #include "commands.h"
 #include "plugins.h"
 
-#include <irpass/passes/registry.h>
+#include <irpass/ir/diff.h>
+#include <irpass/ir/text.h>
+#include <irpass/passes/example.h>
+#include <irpass/passes/run.h>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
@@ -19,7 +22,10 @@ constexpr const char* kReferenceIntroduction = R"(# Passes
 <!-- Generated. Rewrite it with: build/irpass passes --markdown > docs/passes.md -->
 
 `irpass passes NAME` prints one of these sections. [The command line](command-line.md#pipelines) shows how to put
-passes in a pipeline.
+passes in a pipeline, and [Lowerings](lowerings.md) how to choose and order those for a host.
+
+A vector is written `1:-1:0.5`, and one number stands for itself in each lane. A *dynamic* argument may also be `spec:ID`,
+`push:OFFSET` or `uniform:SET:BINDING:OFFSET`; a choice is then its place in the list, from 0.
 
 | Pass | What it does |
 | --- | --- |
@@ -37,15 +43,15 @@ std::string CodeList(const Range& range, Name name) {
 }
 
 std::string DescribeParameter(const Parameter& parameter) {
-  const char* value = "CHOICE";
-  if (parameter.type == ParameterType::kBool) value = "true|false";
-  if (parameter.type == ParameterType::kInteger) value = "INTEGER";
-  if (parameter.type == ParameterType::kFloat) value = "NUMBER";
-  std::string text = absl::StrCat("- `", Piece(parameter.key), "=", value, "`");
+  constexpr std::array kByType = {"true|false", "INTEGER", "NUMBER", "CHOICE", "TEXT"};
+  const char* value = kByType.at(Raw(parameter.type));
+  std::string text = absl::StrCat("- `", Piece(parameter.key), "=", value);
+  for (uint32_t lane = 1; lane < parameter.lanes; ++lane) absl::StrAppend(&text, ":", value);
+  text += parameter.dynamic ? "` (dynamic; " : "` (";
   if (!parameter.default_value.empty()) {
-    absl::StrAppend(&text, " (default `", Piece(parameter.default_value), "`)");
+    absl::StrAppend(&text, "default `", Piece(parameter.default_value), "`)");
   } else {
-    absl::StrAppend(&text, parameter.key == Parameter::kNumbered ? " (once for each number N)" : " (required)");
+    absl::StrAppend(&text, parameter.key == Parameter::kNumbered ? "once for each number N)" : "required)");
   }
   absl::StrAppend(&text, ": ", Piece(parameter.description), "\n");
   if (!parameter.choices.empty())
@@ -53,7 +59,30 @@ std::string DescribeParameter(const Parameter& parameter) {
   return text;
 }
 
-std::string Describe(const Pass& pass) {
+Result<std::vector<Hunk>> RunExample(const Pass& pass, const PassRegistry& registry) {
+  const Result<Pipeline> pipeline = Pipeline::Parse(ExamplePipeline(pass), registry);
+  if (!pipeline) return pipeline.error();
+  Shader shader;
+  if (const Status parsed = Parse(pass.example.shader, shader); !parsed) return parsed.error();
+  const std::string before = Print(shader);
+  if (const PassResult ran = RunPipeline(*pipeline, shader); !ran) return ran.error();
+  return Diff(before, Print(shader), {.context = before.size()});
+}
+
+std::string DescribeExample(const Pass& pass, const PassRegistry& registry) {
+  const Result<std::vector<Hunk>> difference = RunExample(pass, registry);
+  if (!difference) return absl::StrCat("\nIts example fails: ", difference.error().message, "\n");
+  std::string text = absl::StrCat("\nBefore (-) and after (+) `", ExamplePipeline(pass), "`:\n\n```diff\n");
+  for (const Hunk& hunk : *difference) {
+    for (const DiffLine& line : hunk.lines) {
+      if (line.text.empty() || line.text.starts_with("irpass ")) continue;
+      absl::StrAppendFormat(&text, "%c %s\n", static_cast<char>(line.kind), line.text);
+    }
+  }
+  return text + "```\n";
+}
+
+std::string Describe(const Pass& pass, const PassRegistry& registry) {
   std::string text = absl::StrCat(Piece(pass.summary), "\n");
   if (!pass.details.empty()) absl::StrAppend(&text, "\n", absl::StripAsciiWhitespace(Piece(pass.details)), "\n");
   if (!pass.parameters.empty()) absl::StrAppend(&text, "\nArguments:\n\n");
@@ -61,6 +90,7 @@ std::string Describe(const Pass& pass) {
   if (!pass.prerequisites.empty()) {
     absl::StrAppend(&text, "\nRuns first: ", CodeList(pass.prerequisites, &Pass::name), ".\n");
   }
+  if (!pass.example.shader.empty()) text += DescribeExample(pass, registry);
   return text;
 }
 
@@ -74,12 +104,13 @@ std::string List(std::span<const Pass* const> passes) {
   return text;
 }
 
-std::string Reference(std::span<const Pass* const> passes) {
+std::string Reference(const PassRegistry& registry) {
+  const std::span<const Pass* const> passes = registry.passes();
   std::string text = kReferenceIntroduction;
   for (const Pass* pass : passes) {
     absl::StrAppendFormat(&text, "| [`%1$s`](#%1$s) | %2$s |\n", Piece(pass->name), Piece(pass->summary));
   }
-  for (const Pass* pass : passes) absl::StrAppend(&text, "\n## ", Piece(pass->name), "\n\n", Describe(*pass));
+  for (const Pass* pass : passes) absl::StrAppend(&text, "\n## ", Piece(pass->name), "\n\n", Describe(*pass, registry));
   return text;
 }
 
@@ -100,9 +131,9 @@ class PassesCommand final : public Command {
     if (name_) {
       const Result<const Pass*> pass = registry->Find(*name_);
       if (!pass) return BadUsage(pass.error());
-      text = absl::StrCat(*name_, ": ", Describe(**pass));
+      text = absl::StrCat(*name_, ": ", Describe(**pass, *registry));
     } else {
-      text = markdown_ ? Reference(registry->passes()) : List(registry->passes());
+      text = markdown_ ? Reference(*registry) : List(registry->passes());
     }
     std::fputs(text.c_str(), stdout);
     return ExitStatus::kSuccess;
