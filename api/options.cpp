@@ -1,7 +1,8 @@
 #include <irpass/options.h>
 
+#include <irpass/ir/read_number.h>
+
 #include <algorithm>
-#include <charconv>
 
 namespace irpass {
 namespace {
@@ -11,12 +12,6 @@ using Setter = Status (*)(CompileOptions& options, std::string_view value);
 
 Error Takes(std::string_view what, std::string_view value) {
   return {" takes " + std::string(what) + ", not '" + std::string(value) + "'"};
-}
-
-template <class Number>
-bool Read(std::string_view text, Number& number) {
-  const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), number);
-  return result.ec == std::errc{} && result.ptr == text.data() + text.size();
 }
 
 Status SetSwitch(bool& flag, std::string_view value) {
@@ -56,8 +51,8 @@ Status AddSpecialization(CompileOptions& options, std::string_view value) {
   const size_t equals = std::min(value.find('='), value.size());
   const std::string_view number = value.substr(std::min(equals + 1, value.size()));
   SpecializationValue given{.number = number == "true" ? 1.0 : 0.0};
-  if (!Read(value.substr(0, equals), given.id) ||
-      (number != "true" && number != "false" && !Read(number, given.number))) {
+  if (!ReadNumber(value.substr(0, equals), given.id) ||
+      (number != "true" && number != "false" && !ReadNumber(number, given.number))) {
     return Takes("ID=VALUE, with a number, true or false", value);
   }
   options.dxbc.specialization.push_back(given);
@@ -77,7 +72,7 @@ Status SetTessellation(CompileOptions& options, std::string_view value) {
   while (!value.empty()) {
     const std::string_view word = value.substr(0, value.find(','));
     value.remove_prefix(std::min(word.size() + 1, value.size()));
-    if (uint32_t count = 0; Read(word, count) && count >= 1 && count <= 32) {
+    if (uint32_t count = 0; ReadNumber(word, count) && count >= 1 && count <= 32) {
       settings.input_control_points = count;
     } else if (!Choose(word, {"isoline", "triangle", "quad"}, settings.domain) &&
                !Choose(word, {"integer", "pow2", "fractional_odd", "fractional_even"}, settings.partitioning) &&

@@ -1,6 +1,6 @@
 #include <irpass/interpreter/inputs_text.h>
 
-#include <charconv>
+#include <irpass/ir/read_number.h>
 
 #include "cell.h"
 #include "spelling.h"
@@ -17,12 +17,6 @@ constexpr std::array<std::string_view, 8> kTests = {
     "never", "less", "equal", "less_or_equal", "greater", "not_equal", "greater_or_equal", "always"};
 constexpr uint64_t kMaxWords = 1 << 24;
 constexpr uint64_t kMaxInvocations = 1 << 16;
-
-template <class Number, class... Format>
-bool FromText(std::string_view text, Number& number, Format... format) {
-  const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), number, format...);
-  return result.ec == std::errc() && result.ptr == text.data() + text.size();
-}
 
 // One statement. After the first fault, it goes on with zeros.
 class Statement {
@@ -84,7 +78,7 @@ class Statement {
   uint64_t Integer(uint64_t most) {
     uint64_t number = 0;
     const bool is_hex = token_.starts_with("0x");
-    if (!FromText(token_.substr(is_hex ? 2 : 0), number, is_hex ? 16 : 10) || number > most) {
+    if (!ReadNumber(token_.substr(is_hex ? 2 : 0), number, is_hex ? 16 : 10) || number > most) {
       Fail("a whole number up to " + std::to_string(most));
       return 0;
     }
@@ -102,7 +96,7 @@ class Statement {
     if (!is_float && AtNumber()) return Word();
     int32_t negative = 0;
     float real = 0;
-    if (!(is_float ? FromText(token_, real) : FromText(token_, negative))) Fail("a 32-bit integer or float");
+    if (!(is_float ? ReadNumber(token_, real) : ReadNumber(token_, negative))) Fail("a 32-bit integer or float");
     Advance();
     return is_float ? std::bit_cast<uint32_t>(real) : static_cast<uint32_t>(negative);
   }

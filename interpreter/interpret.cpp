@@ -1,5 +1,5 @@
 // Splits a run into groups, and starts and ends each.
-#include <cfenv>
+#include <irpass/ir/float_mode.h>
 
 #include "machine.h"
 #include "resources.h"
@@ -11,21 +11,6 @@ namespace {
 constexpr uint64_t kMaxGroupLanes = 2048;
 constexpr uint32_t kMaxSubgroupSize = 128;
 using Triple = std::array<uint32_t, 3>;
-
-// Filtering and transcendental ops use the host's doubles, and emulators change how those round and flush.
-class DefaultFloatEnvironment {
- public:
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
-  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_{};
-};
 
 std::vector<uint32_t> LaneMask(uint32_t first, uint32_t stop) {
   std::vector<uint32_t> words(4);
@@ -181,7 +166,8 @@ class Dispatch {
 
 Execution Execute(const Shader& shader, const Inputs& inputs, const InterpretOptions& options) {
   if (options.entry >= shader.entry_points().size()) return {Ending::kCannotRun, "it has no such entry point"};
-  const interpreter::DefaultFloatEnvironment environment;
+  // Filtering and transcendental ops use the host's doubles.
+  const DefaultFloatMode mode;
   interpreter::Machine machine(shader, inputs, options);
   interpreter::Dispatch(machine).Run();
   if (!machine.running()) machine.execution.outputs = {};

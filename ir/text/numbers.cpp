@@ -1,6 +1,7 @@
 #include "text/numbers.h"
 
 #include <irpass/ir/float_mode.h>
+#include <irpass/ir/read_number.h>
 #include <irpass/ir/soft_float.h>
 
 #include <array>
@@ -25,10 +26,7 @@ std::string ToChars(Arguments... arguments) {
 template <class Number, class... Base>
 std::optional<Number> FromChars(std::string_view word, Base... base) {
   Number number{};
-  const char* const first = std::to_address(word.begin());
-  const auto [stop, error] = std::from_chars(first, first + word.size(), number, base...);
-  if (error != std::errc() || stop != first + word.size()) return std::nullopt;
-  return number;
+  return ReadNumber(word, number, base...) ? std::optional(number) : std::nullopt;
 }
 
 uint64_t SignBit(Type type) { return uint64_t{1} << (type.bits() - 1); }
@@ -47,7 +45,6 @@ std::optional<uint64_t> ReadUnsigned(std::string_view word) {
 }
 
 std::optional<uint64_t> ReadDecimal(Type type, std::string_view word) {
-  const DefaultFloatMode mode;
   if (type == kF32) {
     const std::optional<float> number = FromChars<float>(word);
     if (!number) return std::nullopt;

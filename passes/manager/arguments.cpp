@@ -1,5 +1,7 @@
 #include "manager/arguments.h"
 
+#include <irpass/ir/read_number.h>
+
 #include "manager/suggest.h"
 
 #include <irpass/ir/float_mode.h>
@@ -15,19 +17,12 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kBools = {"false", "true"};
 
-template <class Number>
-bool ParseNumber(std::string_view text, Number& number) {
-  const char* end = text.data() + text.size();
-  const std::from_chars_result result = std::from_chars(text.data(), end, number);
-  return result.ec == std::errc{} && result.ptr == end;
-}
-
 // Reads numbers that colons separate. Returns how many, or zero if there are too many or one is bad.
 template <class Number>
 size_t ParseNumbers(std::string_view text, std::span<Number> numbers) {
   for (size_t count = 0; count < numbers.size(); ++count) {
     const size_t colon = text.find(':');
-    if (!ParseNumber(text.substr(0, colon), numbers[count])) break;
+    if (!ReadNumber(text.substr(0, colon), numbers[count])) break;
     if (colon == std::string_view::npos) return count + 1;
     text.remove_prefix(colon + 1);
   }
@@ -152,7 +147,7 @@ Error UnknownKey(const Pass& pass, std::string_view key) {
 
 Result<PassArgument> ParseArgument(const Pass& pass, std::string_view key, std::string_view value) {
   PassArgument argument;
-  const bool numbered = ParseNumber(key, argument.number);
+  const bool numbered = ReadNumber(key, argument.number);
   const auto parameter = std::ranges::find(pass.parameters, numbered ? Parameter::kNumbered : key, &Parameter::key);
   if (parameter == pass.parameters.end() || key == Parameter::kNumbered) return UnknownKey(pass, key);
   argument.parameter = &*parameter;

@@ -4,7 +4,7 @@ find_package(SPIRV-Tools-opt CONFIG REQUIRED)
 # Unlike the tests, this is optimized.
 set_property(DIRECTORY PROPERTY COMPILE_OPTIONS)
 
-add_executable(irpass_benchmark main.cpp dxbc_suite.cpp guest_suite.cpp ../support/random_guest.cpp)
+add_executable(irpass_benchmark main.cpp dxbc_suite.cpp guest_suite.cpp host_suite.cpp ../support/random_guest.cpp)
 irpass_set_options(irpass_benchmark)
 target_link_libraries(irpass_benchmark PRIVATE irpass_test_support benchmark::benchmark SPIRV-Tools-opt)
 set_target_properties(irpass_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

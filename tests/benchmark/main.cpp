@@ -2,6 +2,7 @@
 // and below a folder. One iteration is every shader once, on one thread, from memory to memory.
 #include "benchmark/dxbc_suite.h"
 #include "benchmark/guest_suite.h"
+#include "benchmark/host_suite.h"
 #include "benchmark/suite.h"
 #include "support/files.h"
 #include "support/must.h"
@@ -105,6 +106,7 @@ class SpirvSuite {
     RegisterOverAll(kWhole, shaders_,
                     [this](const Words& shader) { Must(compiler_.Compile(AsBytes(shader), optimize_)); });
     RegisterOverAll(kPeer, shaders_, RunSpirvOpt);
+    RegisterHostCalls(shaders_);
     if (fit_dxbc_.empty()) return;
     RegisterOverAll(kToDxbc, fit_dxbc_,
                     [this](const Words& shader) { Must(compiler_.Compile(AsBytes(shader), to_dxbc_)); });

@@ -1,2 +1,2 @@
 find_package(Vulkan REQUIRED)
-irpass_add_tests(vulkan Vulkan::Vulkan)
+irpass_add_tests(vulkan pica Vulkan::Vulkan)
