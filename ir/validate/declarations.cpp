@@ -27,7 +27,7 @@ Problem CheckMode(const Shader& shader, const Mode& mode) {
   const Term* term = TermOf(mode.kind);
   if (term == nullptr) return Concat("execution mode ", Raw(mode.kind), " is unknown");
   for (uint32_t index = 0; term->argument == Argument::kValue && index < term->argument_count; ++index) {
-    const Value argument = GlobalAt(shader, mode.arguments[index]);
+    const Value argument = LastingGlobalAt(shader, mode.arguments[index]);
     if (mode.kind == ExecutionMode::kFPFastMathDefault && index == 0) {
       if (shader.OpOf(argument) != Op::kTypeOperand) return Concat("`", term->name, "` takes a type first");
     } else if (!argument || shader.OpOf(argument) == Op::kVariable) {

@@ -16,6 +16,8 @@ Problem CheckType(const Shader& shader, Type type);
 Problem CheckAttributes(const Shader& shader, AttributeList attributes);
 // What a module refers to by index: it must exist, and be in scope everywhere. None if it is not so.
 Value GlobalAt(const Shader& shader, uint32_t index);
+// The same, but none for what a pass removes once no instruction uses it.
+Value LastingGlobalAt(const Shader& shader, uint32_t index);
 
 inline constexpr std::string_view kBlendOnlyOnOutputs = "@blend_src is only for fragment outputs";
 

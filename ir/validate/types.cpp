@@ -67,8 +67,8 @@ Problem CheckImage(const TypeInfo& info) {
 Problem CheckForeignType(const Shader& shader, Type type) {
   if (TermOf(shader.Describe(type).opcode) == nullptr) return "the opcode is unknown";
   for (const Value operand : shader.TypeOperands(type)) {
-    const Value global = GlobalAt(shader, operand.index());
-    if (!global || shader.OpOf(global) == Op::kFunction) return "a type's operands must be constants or globals";
+    const Value global = LastingGlobalAt(shader, operand.index());
+    if (!global) return "a type's operands must be constants or globals";
     if (shader.OpOf(global) != Op::kTypeOperand) {
       if (!IsShallow(shader, global, true)) return "a type's constants must be scalars, vectors or arrays of them";
       continue;
@@ -87,9 +87,9 @@ Problem CheckArgument(const Shader& shader, const Term& term, uint32_t argument)
     return Concat("@", term.name, " takes a string");
   }
   if (term.argument != Argument::kValue) return std::nullopt;
-  const Value value = GlobalAt(shader, argument);
+  const Value value = LastingGlobalAt(shader, argument);
   if (value && IsShallow(shader, value, false)) return std::nullopt;
-  return Concat("@", term.name, " takes a scalar or vector constant, or a global");
+  return Concat("@", term.name, " takes a scalar or vector constant, or a global that is not private or shared memory");
 }
 
 }  // namespace
@@ -98,6 +98,17 @@ Value GlobalAt(const Shader& shader, uint32_t index) {
   if (index <= Shader::kEndOfGlobals.index() || index >= shader.value_count()) return {};
   const Value value = shader.Resolve(Value(index));
   return shader.IsGlobal(value) && !shader.IsGone(value) ? value : Value();
+}
+
+Value LastingGlobalAt(const Shader& shader, uint32_t index) {
+  const Value value = GlobalAt(shader, index);
+  if (shader.OpOf(value) == Op::kFunction) return {};
+  if (shader.OpOf(value) != Op::kVariable) return value;
+  const Type type = shader.TypeOf(value);
+  const bool is_pointer = IsKnown(shader, type) && shader.KindOf(type) == TypeKind::kPointer;
+  return is_pointer && shader.StorageOf(value) != Storage::kPrivate && shader.StorageOf(value) != Storage::kWorkgroup
+             ? value
+             : Value();
 }
 
 Problem CheckAttributes(const Shader& shader, AttributeList attributes) {

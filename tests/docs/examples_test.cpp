@@ -4,6 +4,7 @@
 #include "support/pass_test.h"
 #include "support/spirv_tools.h"
 
+#include <irpass/cache.h>
 #include <irpass/compile.h>
 #include <irpass/frontends/guest.h>
 #include <irpass/ir/text.h>
@@ -104,6 +105,31 @@ Status BuildHalvingLoop(Shader& shader) {
   return g.Finish();
 }
 
+Result<uint64_t> UsedBindings(Compiler& compiler, Bytes input) {
+  const Result<Bytes> output = compiler.Compile(input, {.optimize = true, .reflect = true});
+  if (!output) return output.error();
+  uint64_t used = 0;
+  for (const Reflection::Resource& resource : compiler.reflection().resources) {
+    if (resource.access != Access::kNone) used |= uint64_t{1} << resource.binding;
+  }
+  return used;
+}
+
+Result<Shader> Translate(Compiler& compiler, Bytes input) {
+  Status status = compiler.Read(input);
+  if (status) status = compiler.Transform({.optimize = true});
+  if (!status) return status.error();
+  return compiler.shader();
+}
+
+Result<Bytes> ForState(Compiler& compiler, const Shader& translated, const Pipeline& passes) {
+  return compiler.Compile(translated, {.pipeline = passes, .optimize = true});
+}
+
+std::pair<uint64_t, CacheKey> NameInCache(Bytes input, const CompileOptions& options) {
+  return {CodeVersion(), KeyOf(input, options)};
+}
+
 std::string Squeezed(const std::string& text) {
   return absl::StrJoin(absl::StrSplit(text, absl::ByAnyChar(" \n"), absl::SkipEmpty()), " ");
 }
@@ -172,6 +198,19 @@ TEST(Examples, AGuestLoopBecomesSpirv) {
   EXPECT_THAT(Disassembly(compiler.Write({})), HasSubstr("OpPhi %float"));
 }
 
+TEST(Examples, AHostReflectsSpecializesAndCaches) {
+  const std::string tint = test::ReadFile(test::SourcePath("examples/embed/tint.ir"));
+  Compiler compiler;
+  EXPECT_EQ(test::Must(UsedBindings(compiler, test::AsBytes(tint))), 1);
+  const Shader translated = test::Must(Translate(compiler, test::AsBytes(tint)));
+  EXPECT_THAT(Disassembly(ForState(compiler, translated, test::Must(Pipeline::Parse("force-precise")))),
+              HasSubstr("NoContraction"));
+  EXPECT_THAT(Disassembly(ForState(compiler, translated, {})), testing::Not(HasSubstr("NoContraction")));
+  EXPECT_NE(NameInCache(test::AsBytes(tint), {}), NameInCache(test::AsBytes(tint), {.optimize = true}));
+  EXPECT_THAT(test::ReadFile(test::SourcePath("examples/embed/embed.c")),
+              HasSubstr(CodeBlocks("docs/embedding.md", "c").at(0)));
+}
+
 TEST(Examples, TheTextTestPasses) {
   PassRegistry registry;
   test::Must(registry.Add(kClampSqrt));
@@ -182,7 +221,7 @@ TEST(Examples, TheTextTestPasses) {
 
 TEST(Examples, ThePagesShowThisCode) {
   const std::string here = Squeezed(test::ReadFile(test::SourcePath("tests/docs/examples_test.cpp")));
-  for (const char* page : {"README.md", "docs/guest.md", "docs/writing-a-pass.md"}) {
+  for (const char* page : {"README.md", "docs/embedding.md", "docs/guest.md", "docs/writing-a-pass.md"}) {
     const std::vector<std::string> blocks = CodeBlocks(page, "cpp");
     EXPECT_FALSE(blocks.empty()) << page;
     for (const std::string& block : blocks) EXPECT_NE(here.find(Squeezed(block)), std::string::npos) << block;

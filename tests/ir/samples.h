@@ -30,7 +30,8 @@ struct $Light#2 @block {
 %buffer = var storage_buffer $Light#2 @set(0) @binding(1) @counter_buffer(%buffer#2) @user_semantic("A\xff\\")
 struct $0 {
 }
-%buffer#2 = var private $0 = ()
+%buffer#2 = var storage_buffer $0
+%nothing = var private $0 = ()
 %"2d" = var uniform_constant image<s32, 2d, maybe_depth, arrayed, multisampled, storage, r32i>
 %1 = var uniform_constant array<sampler>
 %2 = var ptr<workgroup, f64 @array_stride(8)> = 0.1
