@@ -17,7 +17,7 @@ struct Trial {
 // Seeds differ in whether loops end and indices fit, so it tries more than it needs.
 Status FindTrials(const Shader& shader, size_t entry, const VerifyOptions& options, std::vector<Trial>& trials) {
   using enum SeedValues;
-  constexpr std::array kValues = {kTame, kEdges, kTame, kTiny, kTiny};
+  constexpr std::array kValues = {kTame, kEdges, kTame, kTiny, kWide};
   constexpr uint32_t kMaxTimeouts = 4;
   uint32_t telling = 0;
   uint32_t timeouts = 0;

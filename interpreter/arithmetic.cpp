@@ -4,6 +4,9 @@
 #include <irpass/ir/evaluate.h>
 
 #include <algorithm>
+#include <cmath>
+
+#include "dice.h"
 
 namespace irpass::interpreter {
 namespace {
@@ -60,8 +63,24 @@ Cell ApplyToPartlyKnown(Op op, Type result, Type source, ConstCells operands) {
 // Applies the rule for denormals. False if that leaves the number undefined.
 bool SettleDenormal(const Arithmetic& arithmetic, Cell& cell, uint32_t width) {
   if (!SoftFloat(width, cell.bits).IsDenormal()) return true;
-  if ((arithmetic.flushed_widths & width) != 0) cell.bits &= SignBit(width);
+  if ((arithmetic.flushed_widths & width) != 0 || arithmetic.error_seed % 2 != 0) cell.bits &= SignBit(width);
   return !arithmetic.exact_only;
+}
+
+// The errors are of the order that Vulkan allows: some units of the last place, and more for transcendental ops.
+Cell Disturbed(const Arithmetic& arithmetic, Op op, Type type, Cell cell) {
+  if (arithmetic.error_seed == 0 || !type.IsFloat()) return cell;
+  const double number = SoftFloat(type.bits(), cell.bits).ToDouble();
+  if (!cell.known() || !std::isfinite(number)) return kUnknown;
+  const bool is_basic =
+      op == Op::kFDiv || op == Op::kSqrt || op == Op::kInverseSqrt || op == Op::kFma || op == Op::kMix;
+  // A product may be fused into a sum, and so go unrounded.
+  if (op == Op::kFMul) return FloatCell(type.bits(), number * (1 + (arithmetic.ErrorFor(number) * 0x1p-23)));
+  const double size = type.bits() == 16 ? 0x1p-9 : 0x1p-21;
+  const double error = arithmetic.ErrorFor(number) * size;
+  if (op == Op::kSin || op == Op::kCos || op == Op::kLog || op == Op::kLog2)
+    return FloatCell(type.bits(), number + (error * std::max(std::abs(number), 1.0)));
+  return FloatCell(type.bits(), number * (1 + (is_basic || type.bits() == 16 ? error : 16 * error)));
 }
 
 Cell ApplyToFloats(const Arithmetic& arithmetic, Op op, Type result, Type source, ConstCells given) {
@@ -76,12 +95,19 @@ Cell ApplyToFloats(const Arithmetic& arithmetic, Op op, Type result, Type source
   if (op == Op::kFToHalfBits && SoftFloat(width, in[0].bits).IsNan()) return SomeNan(16);
   if (arithmetic.exact_only && (op == Op::kFDiv || op == Op::kSqrt)) return kUnknown;
   const Cell value = EvaluateBits(op, result, source, ConstCells(in).first(given.size()));
+  if (value.known() && (op == Op::kFMul || op == Op::kFDiv || op == Op::kSqrt))
+    return Disturbed(arithmetic, op, result, value);
   if (value.known() || arithmetic.exact_only) return value;
   const Real a{&arithmetic, source, in[0]};
-  return ReferenceResult(op, a, a.With(in[1]), a.With(in[2]), static_cast<int64_t>(in[1].bits));
+  return Disturbed(arithmetic, op, result,
+                   ReferenceResult(op, a, a.With(in[1]), a.With(in[2]), static_cast<int64_t>(in[1].bits)));
 }
 
 }  // namespace
+
+double Arithmetic::ErrorFor(double number) const {
+  return error_seed != 0 ? (2 * Dice({error_seed})[std::bit_cast<uint64_t>(number)].Fraction()) - 1 : 0;
+}
 
 Cell Arithmetic::Apply(Op op, Type result, Type source, ConstCells operands) const {
   if (op == Op::kHalfBitsToF && IsSomeNan(operands[0].Masked(0xFFFF), 16)) return SomeNan(32);

@@ -15,7 +15,10 @@ struct Arithmetic {
   Cell Apply(Op op, Type result, Type source, std::initializer_list<Cell> operands) const {
     return Apply(op, result, source, ConstCells(operands.begin(), operands.size()));
   }
+  // From -1 to 1, by error_seed and the number that is to be disturbed. Zero without a seed.
+  double ErrorFor(double number) const;
 
+  uint64_t error_seed = 0;
   bool exact_only = false;
   uint32_t flushed_widths = 0;  // the sum of the widths whose denormals become zero
 };

@@ -24,6 +24,7 @@ class Dice {
     if (scalar.IsBool()) return Below(2);
     if (values_ == SeedValues::kEdges && (*this)[1].Below(edge_odds) == 0) return Edge(scalar) & scalar.bit_mask();
     if (scalar.IsFloat()) return SoftFloat::FromDouble(scalar.bits(), TameFloat()).bits();
+    if (values_ == SeedValues::kWide) return Below(1024) & scalar.bit_mask();
     constexpr std::array<uint8_t, 12> kIntegers = {0, 1, 1, 1, 2, 0, 2, 3, 4, 5, 7, 8};
     return kIntegers[Below(values_ == SeedValues::kTiny ? 5 : kIntegers.size())];
   }

@@ -165,6 +165,9 @@ Texel ImageAccess::Read(const TexelAddress& address) const {
     texel[index] =
         m_.memory.Read(m_.memory[region()], offset + (index * kChannelBytes), kChannelBytes, lane_, Ordering::kPlain);
   }
+  // Even outside an image, a format without alpha gives one.
+  if (offset == Pointer::kOutside && texel[3].known() && data() != nullptr && ChannelCount(data()->type.format) < 4)
+    texel[3] = channel().IsFloat() ? FloatCell(32, 1) : Cell{1};
   return texel;
 }
 

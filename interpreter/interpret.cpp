@@ -43,6 +43,7 @@ class Dispatch {
       if (mode.kind == ExecutionMode::kDenormFlushToZero) registers.arithmetic().flushed_widths |= mode.arguments[0];
     }
     registers.arithmetic().exact_only = m_.options.exact_only;
+    registers.arithmetic().error_seed = m_.options.error_seed;
     if (Status status = registers.Specialize(m_.inputs.specialization); !status) return status;
     if (stage_ != Stage::kGLCompute && m_.inputs.invocations.empty()) return Error{"the inputs have no invocations"};
     if (Status status = ChooseGroupSize(); !status) return status;

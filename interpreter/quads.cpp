@@ -27,17 +27,22 @@ std::optional<std::array<uint32_t, 2>> DerivativeLanes(const Machine& m, uint32_
   return m.IsActive(pair[0]) && m.IsActive(pair[1]) ? std::optional(pair) : std::nullopt;
 }
 
-// Those that leave the choice to the device are coarse.
+// All but the fine ones are coarse. A device may take those along either row or column.
 void RunDerivative(Machine& m, Value value, uint32_t lane) {
   const Op op = m.shader.OpOf(value);
-  const bool coarse = op < Op::kDdxFine || op > Op::kFwidthFine;
+  const bool is_open = op < Op::kDdxFine || op > Op::kFwidthFine;
+  const bool coarse = is_open && m.options.error_seed % 2 == 0;
   const Real zero{&m.registers.arithmetic(), m.shader.TypeOf(value).scalar()};
   const Cells result = m.registers.Of(value, lane);
   for (size_t index = 0; index < result.size(); ++index) {
-    const auto along = [&](Axis axis) {
-      const auto pair = DerivativeLanes(m, lane, axis, coarse);
+    const auto slope = [&](Axis axis, bool is_coarse) {
+      const auto pair = DerivativeLanes(m, lane, axis, is_coarse);
       const auto at = [&](uint32_t member) { return zero.With(m.registers.Operand(value, 0, member)[index]); };
-      return pair ? at((*pair)[1]) - at((*pair)[0]) : zero.With(kUnknown);
+      return pair ? (at((*pair)[1]) - at((*pair)[0])).cell : kUnknown;
+    };
+    const auto along = [&](Axis axis) {
+      const Cell cell = slope(axis, coarse);
+      return zero.With(is_open && m.options.exact_only && cell != slope(axis, false) ? kUnknown : cell);
     };
     if (op == Op::kDdx || op == Op::kDdxFine || op == Op::kDdxCoarse) {
       result[index] = along(Axis::kX).cell;

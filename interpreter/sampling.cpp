@@ -11,6 +11,10 @@ using Point = std::array<double, 3>;
 using Filter = SamplerState::Filter;
 using Wrap = SamplerState::Wrap;
 
+// How finely devices place a sample within a texel, and between levels.
+constexpr double kSubtexel = 0x1p-8;
+constexpr double kSublevel = 0x1p-5;
+
 double AsDouble(Cell channel) { return SoftFloat(32, channel.bits).ToDouble(); }
 
 // Of the largest magnitude; z wins a tie, and then y.
@@ -174,6 +178,7 @@ class Sampling {
   double LevelOfDetail() {
     const auto option = [&](ImageOptions which) { return access_.Float(access_.IndexOf(which)); };
     double level = access_.Has(kLod) ? option(kLod) : std::log2(std::max(Footprint(Axis::kX), Footprint(Axis::kY)));
+    level += m_.registers.arithmetic().ErrorFor(level) * kSublevel;
     if (access_.Has(kBias)) level += option(kBias);
     if (access_.Has(kMinLod)) level = std::max(level, option(kMinLod));
     if (std::isnan(level)) access_.SetUnknown();
@@ -186,6 +191,7 @@ class Sampling {
       point[axis] =
           (point[axis] * (access_.type().dim == Dim::kRect ? 1 : image_.SizeOf(static_cast<uint32_t>(level))[axis])) -
           shift;
+      point[axis] += m_.registers.arithmetic().ErrorFor(point[axis]) * kSubtexel;
     }
     return point;
   }
@@ -235,7 +241,8 @@ void RunSamplingOp(Machine& m, Value value, uint32_t lane) {
   ImageAccess access(m, value, lane);
   const Cells result = m.registers.Of(value, lane);
   std::ranges::fill(result, kUnknown);
-  if (access.sampler() == nullptr) return;
+  // Devices differ in their weights, in their choice of level, and in which texel is nearest.
+  if (access.sampler() == nullptr || m.options.exact_only) return;
   Sampling sampling(m, access, value, lane);
   const Op op = m.shader.OpOf(value);
   if (op != Op::kImageLod) return access.Yield(op == Op::kGather ? sampling.Gather() : sampling.Sample());

@@ -101,6 +101,36 @@ void RunOrdered(Translator& t, ControlFlow& flow, const Decoder& code) {
   c.b.Return();
 }
 
+// Direct3D ends a geometry shader once it has emitted as many vertices as it declares. In Vulkan, more are undefined.
+void StopAtLastVertex(Context& c, bool has_effects) {
+  Shader& shader = c.shader;
+  const uint32_t limit = c.entry.FindMode(ExecutionMode::kOutputVertices)->arguments[0];
+  llvm::SmallVector<Value> emits;
+  Value loop_end;
+  bool may_repeat = false;
+  for (const Value value : shader.Code()) {
+    if (value == loop_end) loop_end = {};
+    if (shader.OpOf(value) == Op::kLoop && !loop_end) loop_end = shader.EndOf(value);
+    if (shader.OpOf(value) != Op::kEmitVertex) continue;
+    emits.push_back(value);
+    may_repeat |= static_cast<bool>(loop_end);
+  }
+  if (emits.empty() || (!may_repeat && emits.size() + (has_effects ? 1 : 0) <= limit)) return;
+  const Value emitted = c.Declare(Storage::kPrivate, kI32, "emitted", {}, shader.Int(0));
+  for (const Value emit : emits) {
+    c.b.MoveAfter(emit);
+    const Value count = c.b.IAdd(c.b.Load(emitted), shader.Int(1));
+    c.b.Store(emitted, count);
+    c.b.If(c.b.UGe(count, shader.Int(limit)), [&] { c.b.Return(); });
+  }
+}
+
+bool HasUav(const Shader& shader) {
+  return std::ranges::any_of(shader.info().dxbc->bindings, [](const RegisterBinding& binding) {
+    return binding.source.register_class == RegisterClass::kUav;
+  });
+}
+
 }  // namespace
 
 void TranslateProgram(Translator& t, Decoder program) {
@@ -122,6 +152,7 @@ void TranslateProgram(Translator& t, Decoder program) {
   t.interface.Finish();
   if (c.Is(ProgramType::kHull) || c.Is(ProgramType::kDomain)) t.interface.inputs().KeepVertexCount();
   t.resources.Finish();
+  if (c.Is(ProgramType::kGeometry) && !c.error) StopAtLastVertex(c, HasUav(c.shader));
 }
 
 }  // namespace irpass::dxbc::frontend

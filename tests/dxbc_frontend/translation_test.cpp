@@ -6,6 +6,7 @@
 #include "support/spirv_tools.h"
 
 #include <irpass/compile.h>
+#include <irpass/interpreter/interpret.h>
 
 #include <gmock/gmock.h>
 
@@ -42,6 +43,22 @@ TEST(DxbcFrontend, WritesValidSpirvAndTextThatParses) {
     const std::string text = Translate(program);
     EXPECT_EQ(AsString(Must(compiler.Compile(AsBytes(text), {.output = Format::kText}))), text);
   }
+}
+
+std::vector<EmittedVertex> Emitted(const std::string& code) {
+  Compiler compiler;
+  Must(compiler.Read(AsBytes(AssembleDxbc(
+      "gs_5_0; dcl_inputprimitive point; dcl_stream m0; dcl_outputtopology pointlist; dcl_output o0.x; dcl_maxout 2\n" +
+      code + "\nret"))));
+  return Must(Interpret(compiler.shader(), SeedInputs(compiler.shader(), 0, {}))).invocations[0].vertices;
+}
+
+TEST(DxbcFrontend, EndsAGeometryShaderAtItsLastVertex) {
+  const std::vector<EmittedVertex> vertices = Emitted(
+      "mov o0.x, l(1.0); emit_stream m0; mov o0.x, l(2.0); emit_then_cut_stream m0; mov o0.x, l(3.0); emit_stream m0");
+  ASSERT_EQ(vertices.size(), 2U);
+  EXPECT_EQ(vertices[1].values.at(Port::Location(0))[0].AsFloat(), 2);
+  EXPECT_EQ(Emitted("loop; mov o0.x, l(1.0); emit_stream m0; endloop").size(), 2U);
 }
 
 TEST(DxbcFrontend, TurnsMasksIntoBoolsWithoutCasts) {

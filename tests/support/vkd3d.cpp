@@ -45,7 +45,7 @@ Words TranslateWithVkd3d(std::span<const std::byte> container, Vkd3dBindings bin
   info.source_type = VKD3D_SHADER_SOURCE_DXBC_TPF;
   info.target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY;
   info.options = &kStorageBuffers;
-  info.option_count = 1;
+  info.option_count = bindings == Vkd3dBindings::kForTests ? 1 : 0;
 
   vkd3d_shader_code code{};
   if (vkd3d_shader_compile(&info, &code, nullptr) < 0) return {};

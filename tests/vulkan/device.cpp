@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <cstring>
 #include <ranges>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace irpass::test {
 namespace {
@@ -21,6 +23,10 @@ constexpr uint32_t kMemoryType = 0;
 VkInstance TheInstance() {
   static VkInstance instance{};
   if (instance != VK_NULL_HANDLE) return instance;
+  // Vulkan lets a driver approximate the level of detail coarsely. These have lavapipe follow the exact formula.
+  setenv("GALLIVM_PERF", "no_rho_approx,no_quad_lod", 0);
+  // With no threads of the driver's own, workgroups run in order, as in the interpreter.
+  setenv("LP_NUM_THREADS", "0", 0);
   auto application = Blank<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
   application.apiVersion = VK_API_VERSION_1_3;
   auto info = Blank<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
@@ -73,12 +79,20 @@ Device::Device() : physical_(FindLavapipe(TheInstance())) {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT);
   auto interlock = Blank<VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT>(
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT);
-  features13.pNext = &streams;
-  std::vector<const char*> extensions = {VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME};
-  if (HasExtension(physical_, VK_EXT_FRAGMENT_SHADER_INTERLOCK_EXTENSION_NAME)) {
-    streams.pNext = &interlock;
-    extensions.push_back(VK_EXT_FRAGMENT_SHADER_INTERLOCK_EXTENSION_NAME);
-  }
+  auto robustness =
+      Blank<VkPhysicalDeviceRobustness2FeaturesEXT>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT);
+  auto cubes = Blank<VkPhysicalDeviceNonSeamlessCubeMapFeaturesEXT>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NON_SEAMLESS_CUBE_MAP_FEATURES_EXT);
+  std::vector<const char*> extensions;
+  const auto enable = [&](const char* name, auto& its_features) {
+    if (!HasExtension(physical_, name)) return;
+    extensions.push_back(name);
+    its_features.pNext = std::exchange(features13.pNext, &its_features);
+  };
+  enable(VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME, streams);
+  enable(VK_EXT_FRAGMENT_SHADER_INTERLOCK_EXTENSION_NAME, interlock);
+  enable(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME, robustness);
+  enable(VK_EXT_NON_SEAMLESS_CUBE_MAP_EXTENSION_NAME, cubes);
   vkGetPhysicalDeviceFeatures2(physical_, &features);
 
   const float priority = 1;
@@ -96,6 +110,14 @@ Device::Device() : physical_(FindLavapipe(TheInstance())) {
 }
 
 Device::~Device() { vkDestroyDevice(device_, nullptr); }
+
+uint32_t Device::SubgroupSize() const {
+  auto subgroups = Blank<VkPhysicalDeviceSubgroupProperties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
+  auto properties = Blank<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2);
+  properties.pNext = &subgroups;
+  vkGetPhysicalDeviceProperties2(physical_, &properties);
+  return subgroups.subgroupSize;
+}
 
 Job::Job(const Device& device) : device_(device.handle()) {
   auto pool = Blank<VkCommandPoolCreateInfo>(VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO);
@@ -121,7 +143,9 @@ Buffer Job::AddBuffer(std::span<const uint32_t> contents) {
   auto info = Blank<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
   info.size = contents.size_bytes();
   info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-               VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
+               VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+               VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+               VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT;
   VkBuffer buffer = Create(vkCreateBuffer, vkDestroyBuffer, info);
   VkMemoryRequirements requirements{};
   vkGetBufferMemoryRequirements(device_, buffer, &requirements);
@@ -130,6 +154,38 @@ Buffer Job::AddBuffer(std::span<const uint32_t> contents) {
   const std::span words(static_cast<uint32_t*>(memory.mapped), contents.size());
   std::ranges::copy(contents, words.begin());
   return {buffer, words};
+}
+
+Image Job::AddImage(const VkImageCreateInfo& info, const VkImageSubresourceRange& whole) {
+  VkImage image = Create(vkCreateImage, vkDestroyImage, info);
+  VkMemoryRequirements requirements{};
+  vkGetImageMemoryRequirements(device_, image, &requirements);
+  const Memory memory = Allocate(requirements);
+  Check(vkBindImageMemory(device_, image, memory.handle, 0));
+
+  auto barrier = Blank<VkImageMemoryBarrier>(VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER);
+  barrier.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+  barrier.oldLayout = info.initialLayout;
+  barrier.newLayout = VK_IMAGE_LAYOUT_GENERAL;
+  barrier.image = image;
+  barrier.subresourceRange = whole;
+  vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr,
+                       0, nullptr, 1, &barrier);
+  return {image, static_cast<std::byte*>(memory.mapped)};
+}
+
+VkDescriptorSet Job::AddDescriptorSet(VkDescriptorSetLayout layout, std::span<const VkDescriptorPoolSize> sizes) {
+  auto pool = Blank<VkDescriptorPoolCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO);
+  pool.maxSets = 1;
+  pool.poolSizeCount = CountOf(sizes);
+  pool.pPoolSizes = sizes.data();
+  auto allocation = Blank<VkDescriptorSetAllocateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO);
+  allocation.descriptorPool = Create(vkCreateDescriptorPool, vkDestroyDescriptorPool, pool);
+  allocation.descriptorSetCount = 1;
+  allocation.pSetLayouts = &layout;
+  VkDescriptorSet set{};
+  Check(vkAllocateDescriptorSets(device_, &allocation, &set));
+  return set;
 }
 
 Target Job::AddTarget(VkExtent2D size) {
@@ -142,21 +198,8 @@ Target Job::AddTarget(VkExtent2D size) {
   info.tiling = VK_IMAGE_TILING_LINEAR;
   info.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
   info.initialLayout = VK_IMAGE_LAYOUT_PREINITIALIZED;
-  VkImage image = Create(vkCreateImage, vkDestroyImage, info);
-  VkMemoryRequirements requirements{};
-  vkGetImageMemoryRequirements(device_, image, &requirements);
-  const Memory memory = Allocate(requirements);
-  Check(vkBindImageMemory(device_, image, memory.handle, 0));
-
   const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-  auto barrier = Blank<VkImageMemoryBarrier>(VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER);
-  barrier.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
-  barrier.oldLayout = info.initialLayout;
-  barrier.newLayout = VK_IMAGE_LAYOUT_GENERAL;
-  barrier.image = image;
-  barrier.subresourceRange = whole;
-  vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr,
-                       0, nullptr, 1, &barrier);
+  const auto [image, memory] = AddImage(info, whole);
 
   auto view = Blank<VkImageViewCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO);
   view.image = image;
@@ -166,8 +209,7 @@ Target Job::AddTarget(VkExtent2D size) {
   const VkImageSubresource colour{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0};
   VkSubresourceLayout layout{};
   vkGetImageSubresourceLayout(device_, image, &colour, &layout);
-  return {Create(vkCreateImageView, vkDestroyImageView, view), static_cast<std::byte*>(memory.mapped) + layout.offset,
-          layout.rowPitch};
+  return {Create(vkCreateImageView, vkDestroyImageView, view), memory + layout.offset, layout.rowPitch};
 }
 
 VkPipelineShaderStageCreateInfo Job::AddStage(VkShaderStageFlagBits stage, std::span<const uint32_t> spirv) {
@@ -212,17 +254,8 @@ VkPipelineLayout Job::Bind(VkPipelineBindPoint point, std::span<const Buffer> bu
   set_info.pBindings = bindings.data();
   VkDescriptorSetLayout set_layout = Create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, set_info);
 
-  auto pool = Blank<VkDescriptorPoolCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO);
-  pool.maxSets = 1;
-  pool.poolSizeCount = CountOf(pool_sizes);
-  pool.pPoolSizes = pool_sizes.data();
-  auto allocation = Blank<VkDescriptorSetAllocateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO);
-  allocation.descriptorPool = Create(vkCreateDescriptorPool, vkDestroyDescriptorPool, pool);
-  allocation.descriptorSetCount = 1;
-  allocation.pSetLayouts = &set_layout;
-
   auto write = Blank<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
-  Check(vkAllocateDescriptorSets(device_, &allocation, &write.dstSet));
+  write.dstSet = AddDescriptorSet(set_layout, pool_sizes);
   const VkDescriptorImageInfo texture = AddTexture();
   write.pImageInfo = &texture;
   write.descriptorCount = 1;

@@ -49,6 +49,7 @@ class Device {
 
   VkDevice handle() const { return device_; }
   VkPhysicalDevice physical() const { return physical_; }
+  uint32_t SubgroupSize() const;
   // lavapipe 22 folds x + 0 and x * 0 even where they are precise.
   bool KeepsPreciseZeros() const {
     VkPhysicalDeviceProperties properties{};
@@ -64,6 +65,11 @@ class Device {
 struct Buffer {
   VkBuffer handle{};
   std::span<uint32_t> words{};
+};
+
+struct Image {
+  VkImage handle{};
+  std::byte* memory = nullptr;
 };
 
 // Four floats a pixel, in the general layout.
@@ -98,6 +104,9 @@ class Job {
   }
 
   Buffer AddBuffer(std::span<const uint32_t> contents);
+  // In the general layout.
+  Image AddImage(const VkImageCreateInfo& info, const VkImageSubresourceRange& whole);
+  VkDescriptorSet AddDescriptorSet(VkDescriptorSetLayout layout, std::span<const VkDescriptorPoolSize> sizes);
   Target AddTarget(VkExtent2D size);
   VkPipelineShaderStageCreateInfo AddStage(VkShaderStageFlagBits stage, std::span<const uint32_t> spirv);
   // As storage buffers at bindings 0 and up of set 0, and a uniform buffer at kConstantsBinding. There are

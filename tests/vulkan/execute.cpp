@@ -42,7 +42,7 @@ VkPipelineColorBlendAttachmentState BlendState(const std::optional<Blend>& blend
   return state;
 }
 
-VkPipeline CreatePipeline(Job& job, const Draw& draw, VkPipelineLayout layout) {
+PipelineState StateOf(Job& job, const Draw& draw, VkPipelineLayout layout) {
   std::vector<VkPipelineShaderStageCreateInfo> stages;
   const auto add_stage = [&](VkShaderStageFlagBits stage, const Words& spirv) {
     if (!spirv.empty()) stages.push_back(job.AddStage(stage, spirv));
@@ -53,54 +53,14 @@ VkPipeline CreatePipeline(Job& job, const Draw& draw, VkPipelineLayout layout) {
   add_stage(VK_SHADER_STAGE_GEOMETRY_BIT, draw.geometry);
   add_stage(VK_SHADER_STAGE_FRAGMENT_BIT, draw.fragment);
 
-  const VertexInput vertex_input(job, draw.attributes);
-  const VkPipelineVertexInputStateCreateInfo input = vertex_input.State();
-  auto assembly =
-      Blank<VkPipelineInputAssemblyStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO);
-  assembly.topology =
-      draw.tessellation_control.empty() ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST : VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
-  auto patches =
-      Blank<VkPipelineTessellationStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO);
-  patches.patchControlPoints = 3;
-
-  const VkViewport viewport{0, 0, static_cast<float>(draw.size.width), static_cast<float>(draw.size.height), 0, 1};
-  const VkRect2D scissor{{}, draw.size};
-  auto view = Blank<VkPipelineViewportStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO);
-  view.viewportCount = view.scissorCount = 1;
-  view.pViewports = &viewport;
-  view.pScissors = &scissor;
-
-  auto raster =
-      Blank<VkPipelineRasterizationStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO);
-  raster.rasterizerDiscardEnable = draw.fragment.empty() ? VK_TRUE : VK_FALSE;
-  raster.lineWidth = 1;
-  auto samples = Blank<VkPipelineMultisampleStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO);
-  samples.rasterizationSamples = VK_SAMPLE_COUNT_1_BIT;
-
-  const std::vector blends(draw.targets, BlendState(draw.blend));
-  auto blend = Blank<VkPipelineColorBlendStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO);
-  blend.attachmentCount = draw.targets;
-  blend.pAttachments = blends.data();
-  const std::vector formats(draw.targets, Target::kFormat);
-  auto rendering = Blank<VkPipelineRenderingCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
-  rendering.colorAttachmentCount = draw.targets;
-  rendering.pColorAttachmentFormats = formats.data();
-
-  auto info = Blank<VkGraphicsPipelineCreateInfo>(VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO);
-  info.pNext = &rendering;
-  info.stageCount = CountOf(stages);
-  info.pStages = stages.data();
-  info.pVertexInputState = &input;
-  info.pInputAssemblyState = &assembly;
-  info.pTessellationState = &patches;
-  info.pViewportState = &view;
-  info.pRasterizationState = &raster;
-  info.pMultisampleState = &samples;
-  info.pColorBlendState = &blend;
-  info.layout = layout;
-  VkPipeline pipeline{};
-  Check(vkCreateGraphicsPipelines(job.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
-  return job.Own(pipeline, vkDestroyPipeline);
+  return {.stages = stages,
+          .layout = layout,
+          .attributes = draw.attributes,
+          .topology = draw.tessellation_control.empty() ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST
+                                                        : VK_PRIMITIVE_TOPOLOGY_PATCH_LIST,
+          .viewport = {0, 0, static_cast<float>(draw.size.width), static_cast<float>(draw.size.height), 0, 1},
+          .formats = std::vector(draw.targets, Target::kFormat),
+          .blend = draw.blend};
 }
 
 std::vector<Target> BeginRendering(Job& job, const Draw& draw) {
@@ -118,6 +78,7 @@ std::vector<Target> BeginRendering(Job& job, const Draw& draw) {
   info.colorAttachmentCount = draw.targets;
   info.pColorAttachments = attachments.data();
   vkCmdBeginRendering(job.commands(), &info);
+  vkCmdSetScissor(job.commands(), 0, 1, &info.renderArea);
   return targets;
 }
 
@@ -130,6 +91,63 @@ std::vector<Colour> ReadPixels(const Target& target, VkExtent2D size) {
 }
 
 }  // namespace
+
+void BindPipeline(Job& job, const PipelineState& state) {
+  const VertexInput vertex_input(job, state.attributes);
+  const VkPipelineVertexInputStateCreateInfo input = vertex_input.State();
+  auto assembly =
+      Blank<VkPipelineInputAssemblyStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO);
+  assembly.topology = state.topology;
+  auto patches =
+      Blank<VkPipelineTessellationStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO);
+  patches.patchControlPoints = 3;
+
+  auto view = Blank<VkPipelineViewportStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO);
+  view.viewportCount = view.scissorCount = 1;
+  view.pViewports = &state.viewport;
+  const VkDynamicState scissor = VK_DYNAMIC_STATE_SCISSOR;
+  auto dynamic = Blank<VkPipelineDynamicStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO);
+  dynamic.dynamicStateCount = 1;
+  dynamic.pDynamicStates = &scissor;
+  auto depth = Blank<VkPipelineDepthStencilStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO);
+  depth.depthTestEnable = depth.depthWriteEnable = state.depth_format != VK_FORMAT_UNDEFINED ? VK_TRUE : VK_FALSE;
+  depth.depthCompareOp = VK_COMPARE_OP_ALWAYS;
+
+  auto raster =
+      Blank<VkPipelineRasterizationStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO);
+  raster.rasterizerDiscardEnable = state.stages.back().stage != VK_SHADER_STAGE_FRAGMENT_BIT ? VK_TRUE : VK_FALSE;
+  raster.depthClampEnable = depth.depthTestEnable;
+  raster.lineWidth = 1;
+  auto samples = Blank<VkPipelineMultisampleStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO);
+  samples.rasterizationSamples = VK_SAMPLE_COUNT_1_BIT;
+
+  const std::vector blends(CountOf(state.formats), BlendState(state.blend));
+  auto blend = Blank<VkPipelineColorBlendStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO);
+  blend.attachmentCount = CountOf(state.formats);
+  blend.pAttachments = blends.data();
+  auto rendering = Blank<VkPipelineRenderingCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+  rendering.colorAttachmentCount = CountOf(state.formats);
+  rendering.pColorAttachmentFormats = state.formats.data();
+  rendering.depthAttachmentFormat = state.depth_format;
+
+  auto info = Blank<VkGraphicsPipelineCreateInfo>(VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO);
+  info.pNext = &rendering;
+  info.stageCount = CountOf(state.stages);
+  info.pStages = state.stages.data();
+  info.pVertexInputState = &input;
+  info.pInputAssemblyState = &assembly;
+  info.pTessellationState = &patches;
+  info.pViewportState = &view;
+  info.pRasterizationState = &raster;
+  info.pMultisampleState = &samples;
+  info.pColorBlendState = &blend;
+  info.pDepthStencilState = &depth;
+  info.pDynamicState = &dynamic;
+  info.layout = state.layout;
+  VkPipeline pipeline{};
+  Check(vkCreateGraphicsPipelines(job.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+  vkCmdBindPipeline(job.commands(), VK_PIPELINE_BIND_POINT_GRAPHICS, job.Own(pipeline, vkDestroyPipeline));
+}
 
 std::vector<Words> Execute(const Device& device, const Dispatch& dispatch) {
   Job job(device);
@@ -165,7 +183,7 @@ Drawn Execute(const Device& device, const Draw& draw) {
   Job job(device);
   const Buffer buffer = job.AddBuffer(draw.buffer);
   VkPipelineLayout layout = job.Bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {&buffer, 1}, buffer);
-  vkCmdBindPipeline(job.commands(), VK_PIPELINE_BIND_POINT_GRAPHICS, CreatePipeline(job, draw, layout));
+  BindPipeline(job, StateOf(job, draw, layout));
   const std::vector<Target> targets = BeginRendering(job, draw);
   if (draw.indices.empty()) {
     vkCmdDraw(job.commands(), draw.vertex_count, draw.instance_count, draw.first_vertex, draw.first_instance);

@@ -40,6 +40,20 @@ struct Blend {
   VkBlendFactor destination;
 };
 
+struct PipelineState {
+  std::vector<VkPipelineShaderStageCreateInfo> stages{};  // nothing is rasterized unless the last is for fragments
+  VkPipelineLayout layout{};
+  std::vector<VertexAttribute> attributes{};
+  VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+  VkViewport viewport{};
+  std::vector<VkFormat> formats{};
+  VkFormat depth_format = VK_FORMAT_UNDEFINED;  // with one, depth is clamped and always written
+  std::optional<Blend> blend{};
+};
+
+// Also binds the attributes. The caller sets the scissor.
+void BindPipeline(Job& job, const PipelineState& state);
+
 // A list of triangles, or with tessellation of patches that have three points.
 struct Draw {
   Words vertex{};

@@ -21,7 +21,7 @@ class RunCommand final : public Command {
         {"--values",
          "KIND",
          &values_,
-         "Seed tame, tiny or edges values (default: tame)",
+         "Seed tame, tiny, wide or edges values (default: tame)",
          {kSeedValueNames.begin(), kSeedValueNames.end()}},
         {"--entry", "NAME", &entry_, "The entry point (default: the first)"},
         {"--print-inputs", "", &print_inputs_, "Print the inputs, as --inputs reads them, and run nothing"},
@@ -40,7 +40,7 @@ class RunCommand final : public Command {
     if (!given) return BadUsage(given.error());
     const auto values = std::ranges::find(kSeedValueNames, values_);
     if (values == kSeedValueNames.end())
-      return BadUsage({absl::StrCat("--values takes tame, tiny or edges, not '", values_, "'")});
+      return BadUsage({absl::StrCat("--values takes tame, tiny, wide or edges, not '", values_, "'")});
     const Seed seed{seed_, static_cast<SeedValues>(values - kSeedValueNames.begin())};
 
     const Inputs files(inputs_.paths);

@@ -8,7 +8,7 @@
 
 namespace irpass {
 
-inline constexpr std::array<std::string_view, 3> kSeedValueNames = {"tame", "tiny", "edges"};
+inline constexpr std::array<std::string_view, 4> kSeedValueNames = {"tame", "tiny", "edges", "wide"};
 
 // Adds the statements to `inputs`. An error names the line.
 Status Parse(std::string_view text, Inputs& inputs);

@@ -18,6 +18,9 @@ struct InterpretOptions {
   size_t entry = 0;  // an index into the shader's entry points
   // Makes arithmetic undefined wherever devices may differ: `sin`, `fdiv`, `fma`, `dot`, denormals and the like.
   bool exact_only = false;
+  // Unless it is zero, results on which devices differ are off by a seeded error such as a device may have, and are
+  // undefined if they are not finite. What that does to an output shows how closely a device can be held to it.
+  uint64_t error_seed = 0;
   // Computes a custom op for one invocation, from its scalar and vector operands. None means that it cannot. It is not
   // called if an operand is undefined.
   std::function<std::optional<Datum>(const Shader& shader, Value instruction, std::span<const Datum> operands)>

@@ -10,6 +10,7 @@ enum class SeedValues : uint8_t {
   kTame,   // integers up to 8, and floats mostly between 0 and 1, so that loops end and indices fit
   kTiny,   // the same, with integers up to 2
   kEdges,  // tame ones mixed with extremes, random bits, infinities, NaNs and denormals
+  kWide,   // tame floats, and integers below 1,024, so that fields packed into a word are not all zero
 };
 
 struct Seed {
