@@ -252,6 +252,8 @@ Place Resources::PlaceOf(uint32_t index, Subscript subscript) const {
   constexpr std::array kTypes = {OperandType::kConstantBuffer, OperandType::kResource, OperandType::kSampler,
                                  OperandType::kUav};
   const Resource& resource = all_[index];
+  // An element that does not exist is undefined, and would be the next resource's register.
+  if (subscript.temp == 0 && resource.count != 0) subscript.offset = std::min(subscript.offset, resource.count - 1);
   const uint32_t number = resource.assignment.target.index + subscript.offset;
   Place place{.type = kTypes[Raw(resource.register_class()) % kTypes.size()],
               .index_count = 1,

@@ -4,9 +4,20 @@ namespace irpass::spirv {
 namespace {
 #include "requirements_generated.inc"
 #include "shapes_generated.inc"
+
+// The core's opcodes are looked up for nearly every instruction. Each entry is one more than an index.
+constexpr auto kCoreShapes = [] {
+  std::array<uint16_t, 512> rows{};
+  for (size_t row = 0; kShapes[row].number < rows.size(); ++row)
+    rows[kShapes[row].number] = static_cast<uint16_t>(row + 1);
+  return rows;
+}();
 }  // namespace
 
-const Shape* ShapeOf(Opcode opcode) { return FindNumbered<Shape>(kShapes, Raw(opcode)); }
+const Shape* ShapeOf(Opcode opcode) {
+  if (Raw(opcode) >= kCoreShapes.size()) return FindNumbered<Shape>(kShapes, Raw(opcode));
+  return kCoreShapes[Raw(opcode)] != 0 ? &kShapes[kCoreShapes[Raw(opcode)] - 1] : nullptr;
+}
 
 std::span<const MaskOperands> AllMaskOperands() { return kMaskOperands; }
 

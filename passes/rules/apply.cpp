@@ -1,5 +1,6 @@
 #include <irpass/passes/rules.h>
 
+#include "rules/clues.h"
 #include "rules/matcher.h"
 
 #include <algorithm>
@@ -35,7 +36,7 @@ class Application {
         root_(root),
         matcher_(shader_, set.nodes(), *this) {}
 
-  Value Try() {
+  [[gnu::noinline]] Value Try() {
     if (!matcher_.Match(rule_.pattern, root_)) return {};
     // A relaxed instruction narrows its operands, which were not its operands before.
     b_.SetFlags((matcher_.some_flags() & Flags::kRestrictions) | (matcher_.common_flags() & Flags::kRelaxed));
@@ -122,17 +123,10 @@ class Application {
 Value RuleSet::ApplyGroup(Builder& b, const ConstantFolder& folder, Value value, const Group& group) const {
   const Shader& shader = b.shader();
   const Shader::OperandRange operands = shader.Operands(value);
-  std::array<Op, 4> ops{};
-  for (uint32_t index = 0; index < operands.size() && index < ops.size(); ++index) {
-    const Value operand = operands[index];
-    ops[index] = shader.IsConstant(operand) ? Op::kConstant : shader.OpOf(operand);
-  }
-  const bool are_equal = operands.size() >= 2 && operands[0] == operands[1];
+  uint64_t shown = operands.size() >= 2 && operands[0] == operands[1] ? clues::kEqualOperands : 0;
+  for (const Value operand : operands) shown |= clues::OfOperand(shader, operand);
   for (const ParsedRule& rule : std::span(rules_).subspan(group.first_rule, group.rule_count)) {
-    const Op needed = rule.needed_operand;
-    const bool is_promising =
-        needed == Op::kForward ? are_equal : needed == Op::kRemoved || std::ranges::count(ops, needed) != 0;
-    if (!is_promising) continue;
+    if ((rule.clues & ~shown) != 0) continue;
     if (const Value replacement = Application(*this, rule, b, folder, value).Try()) return replacement;
   }
   return {};

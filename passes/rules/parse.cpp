@@ -1,5 +1,6 @@
 #include <irpass/passes/rules.h>
 
+#include "rules/clues.h"
 #include "rules/expression_parser.h"
 
 #include <algorithm>
@@ -45,18 +46,13 @@ void RuleSet::Index() {
       group_of_[Raw(root.op)] = static_cast<uint16_t>(groups_.size());
     }
     ++groups_.back().rule_count;
+    // A number may stand for a custom op's immediate, which is no constant.
     if (root.op == Op::kCustom) continue;
-    // An op is rarer than a constant.
-    Op& needed = rules_[index].needed_operand;
-    for (const uint16_t operand : std::span(root.operands).first(root.operand_count)) {
-      const Node& node = nodes_[operand];
-      const bool is_constant = node.kind == Node::Kind::kNumber || node.kind == Node::Kind::kConstantVariable;
-      if (node.kind == Node::Kind::kOp) needed = node.op;
-      if (is_constant && needed == Op::kRemoved) needed = Op::kConstant;
-    }
-    const bool repeats_name = root.operand_count >= 2 && nodes_[root.operands[0]].kind == Node::Kind::kVariable &&
+    for (const uint16_t operand : std::span(root.operands).first(root.operand_count))
+      rules_[index].clues |= clues::OfNode(nodes_[operand]);
+    const bool repeats_name = root.operand_count >= 2 && nodes_[root.operands[0]].variable != Node::kUnnamed &&
                               nodes_[root.operands[0]].variable == nodes_[root.operands[1]].variable;
-    if (needed == Op::kRemoved && repeats_name) needed = Op::kForward;
+    if (repeats_name) rules_[index].clues |= clues::kEqualOperands;
   }
 }
 

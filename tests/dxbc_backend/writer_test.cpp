@@ -459,6 +459,18 @@ TEST(DxbcWriter, RefusesWhatVulkanForbids) {
   }
 }
 
+TEST(DxbcWriter, KeepsAnIndexPastAnArrayOfResourcesInsideIt) {
+  EXPECT_THAT(Assembly(R"(
+struct $D @block { i32 @offset(0) }
+%pair = var storage_buffer array<$D, 2> @binding(0)
+%next = var storage_buffer $D @binding(1)
+entry compute function {
+  %p = access ptr<storage_buffer, i32> %pair, 2, 0
+  store %p, 7
+})"),
+              HasSubstr("store_raw u1.x"));
+}
+
 TEST(DxbcWriter, WidensMinimumPrecisionForRawMemory) {
   const std::string shader = Glsl("comp", R"(
     layout(binding = 0) buffer B { mediump vec4 a; mediump vec4 b; uint n; };

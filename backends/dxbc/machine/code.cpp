@@ -28,12 +28,6 @@ Lane Code::LaneOf(const Place& place, uint32_t component) {
   return {component, index, Lane::Kind::kPlace};
 }
 
-Lane Code::NewTemp() {
-  const auto temp = static_cast<TempId>(temps.size());
-  temps.push_back({.group = temp});
-  return Lane::Temp(temp);
-}
-
 TempId Code::GroupOf(TempId temp) {
   while (temps[temp].group != temp) temp = temps[temp].group = temps[temps[temp].group].group;
   return temp;

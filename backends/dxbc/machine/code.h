@@ -34,8 +34,10 @@ struct Place {
 };
 
 struct Lane {
-  enum class Kind : uint8_t { kUndefined, kImmediate, kTemp, kPlace };
+  enum class Kind : uint32_t { kUndefined, kImmediate, kTemp, kPlace };
 
+  constexpr Lane() = default;
+  constexpr Lane(uint32_t number, uint32_t in_place, Kind of_kind) : value(number), place(in_place), kind(of_kind) {}
   static constexpr Lane Immediate(uint32_t bits) { return {bits, 0, Kind::kImmediate}; }
   static constexpr Lane Temp(TempId temp) { return {temp, 0, Kind::kTemp}; }
 
@@ -45,10 +47,11 @@ struct Lane {
   bool operator==(const Lane&) const = default;
 
   uint32_t value = 0;  // the bits, the temp, or the place's component
-  uint32_t place = 0;
-  Kind kind = Kind::kUndefined;
-  bool negate = false;
-  bool absolute = false;
+  // Packed, so that a lane travels in one machine register.
+  uint32_t place : 28 = 0;
+  Kind kind : 2 = Kind::kUndefined;
+  bool negate : 1 = false;
+  bool absolute : 1 = false;
 };
 
 using Lanes = llvm::SmallVector<Lane, 4>;
@@ -66,7 +69,10 @@ struct Argument {
 
   Argument() = default;
   Argument(Shape how, LaneView view) : shape(how), count(static_cast<uint8_t>(view.size())) {
-    std::copy(view.begin(), view.end(), storage.begin());
+    // A fixed count, or it would be a call of memmove.
+    for (size_t at = 0; at < storage.size(); ++at) {
+      if (at < view.size()) storage[at] = view[at];
+    }
   }
 
   std::span<Lane> lanes() { return std::span(storage).first(count); }
@@ -115,7 +121,11 @@ class Code {
   }
   Slice<Argument> AddArguments(llvm::ArrayRef<Argument> added);
   Lane LaneOf(const Place& place, uint32_t component);
-  Lane NewTemp();
+  Lane NewTemp() {
+    const auto temp = static_cast<TempId>(temps.size());
+    temps.emplace_back().group = temp;
+    return Lane::Temp(temp);
+  }
   TempId GroupOf(TempId temp);
 
   // Calls `visit(TempId)` on each temp that an argument reads, as a value or as an index.

@@ -1,6 +1,7 @@
 // From lanes to masks and swizzles, in the forms that fxc uses.
 #include "encode.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace irpass::dxbc::backend {
@@ -14,6 +15,14 @@ bool HasOneComponent(OperandType type) {
          type == kOutputDepthGreaterEqual || type == kOutputDepthLessEqual || type == kOutputStencilRef;
 }
 
+void NamePlace(const Place& place, Operand& operand) {
+  operand.type = place.type;
+  operand.non_uniform = place.non_uniform;
+  operand.precision = place.precision;
+  operand.index_count = place.index_count;
+  std::ranges::copy(place.indices, operand.values.begin());
+}
+
 class OperandEncoder {
  public:
   OperandEncoder(Code& code, const Operation& operation, Instruction& instruction)
@@ -24,7 +33,7 @@ class OperandEncoder {
     operand = {};
     if (argument.count == 0) return;
     const Lane& first = argument.storage[0];
-    if (!first.IsConstant()) operand = RegisterOf(first);
+    if (!first.IsConstant()) NameRegister(first, operand);
     if (argument.shape == Shape::kWhole) return;
     if (argument.shape == Shape::kResult) {
       operand.selection = Selection::kMask;
@@ -44,26 +53,27 @@ class OperandEncoder {
     return lane.IsTemp() ? code_.temps[lane.value].component : lane.value;
   }
 
-  Operand TempOperand(TempId temp) const {
-    return {.type = OperandType::kTemp,
-            .precision = code_.temps[temp].precision,
-            .index_count = 1,
-            .values = {code_.temps[temp].register_index}};
+  // These fill a blank operand in place, since copying one that was just written byte by byte stalls the processor.
+  void NameTemp(TempId temp, Operand& operand) const {
+    operand.type = OperandType::kTemp;
+    operand.precision = code_.temps[temp].precision;
+    operand.index_count = 1;
+    operand.values[0] = code_.temps[temp].register_index;
   }
 
-  Operand RegisterOf(const Lane& lane) {
-    Operand operand = lane.IsTemp() ? TempOperand(lane.value) : OperandOf(code_.places[lane.place]);
+  void NameRegister(const Lane& lane, Operand& operand) {
+    lane.IsTemp() ? NameTemp(lane.value, operand) : NamePlace(code_.places[lane.place], operand);
     operand.negate = lane.negate;
     operand.absolute = lane.absolute;
     for (size_t at = 0; at < operand.index_count && !lane.IsTemp(); ++at) {
       const TempId temp = code_.places[lane.place].relative[at];
       if (temp == 0) continue;
-      Operand& index = instruction_.operands[next_index_++] = TempOperand(temp);
+      Operand& index = instruction_.operands[next_index_++] = {};
+      NameTemp(temp, index);
       index.selection = Selection::kSelect;
       index.swizzle = code_.temps[temp].component;
       operand.relative[at] = &index;
     }
-    return operand;
   }
 
   // A spare slot repeats a lane that is read anyway, since drivers have crashed on lanes that were never written.
@@ -98,11 +108,9 @@ class OperandEncoder {
 }  // namespace
 
 Operand OperandOf(const Place& place) {
-  return {.type = place.type,
-          .non_uniform = place.non_uniform,
-          .precision = place.precision,
-          .index_count = place.index_count,
-          .values = {place.indices[0], place.indices[1], place.indices[2]}};
+  Operand operand;
+  NamePlace(place, operand);
+  return operand;
 }
 
 void ToInstruction(Code& code, const Operation& operation, Instruction& instruction) {

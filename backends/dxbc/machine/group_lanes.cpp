@@ -26,6 +26,13 @@ class Grouper {
   }
 
  private:
+  // A vector is often read several times in a row, as by the rows of a matrix product.
+  struct Gathered {
+    uint32_t block = 0;
+    Argument from{};
+    Argument to{};
+  };
+
   Argument& At(const Operation& operation, size_t index) { return code_.arguments[operation.arguments.offset + index]; }
 
   bool AreTogether(const Lane& a, const Lane& b) {
@@ -86,9 +93,17 @@ class Grouper {
       if (operation.opcode != Opcode::kMov ||
           code_.places[At(operation, 0).storage[0].place].type != OperandType::kOutput)
         JoinSource(argument);
-      if (!is_splittable) Gather(operation, index);
+      if (!is_splittable || IsWorthGathering(operation, At(operation, index))) Gather(operation, index);
     }
     Split(operation);
+  }
+
+  // Gathering costs its moves once, and splitting an instruction more for each reader.
+  bool IsWorthGathering(const Operation& operation, const Argument& source) const {
+    constexpr uint32_t kReaders = 3;
+    return operation.opcode != Opcode::kMov && std::ranges::all_of(source.lanes(), [&](const Lane& lane) {
+             return lane.IsTemp() && !lane.HasModifier() && code_.temps[lane.value].uses >= kReaders;
+           });
   }
 
   MinPrecision PrecisionOf(const Lane& lane) const {
@@ -113,10 +128,17 @@ class Grouper {
     const auto strays =
         std::ranges::count_if(source.lanes(), [&](const Lane& lane) { return !AreTogether(lane, anchor); });
     if (strays == 0) return;
+    for (const Gathered& known : gathered_) {
+      if (known.block != operation.block || !std::ranges::equal(known.from.lanes(), source.lanes())) continue;
+      At(operation, index).storage = known.to.storage;
+      return;
+    }
+    Gathered& entry = gathered_[gathered_count_++ % gathered_.size()] = {operation.block, source};
     const Temp* group = anchor.IsTemp() && !anchor.HasModifier() ? &code_.temps[code_.GroupOf(anchor.value)] : nullptr;
     const bool keeps_anchor =
         group != nullptr && group->group_size + strays <= 4 && group->precision == MinPrecision::kDefault;
     Move(operation, index, keeps_anchor ? std::optional(anchor) : std::nullopt);
+    entry.to = At(operation, index);
   }
 
   // Moves a source's lanes to the anchor's register, or without one to a new register.
@@ -178,7 +200,29 @@ class Grouper {
     return operation;
   }
 
+  // mov x0[1].x, a   mov x0[1].y, b  ->  mov x0[1].xy, ab
+  bool ExtendLastMove(const Operation& move) {
+    const Operation& last = done_.back();
+    if (move.opcode != Opcode::kMov || last.opcode != Opcode::kMov || move.controls != last.controls ||
+        move.is_precise != last.is_precise)
+      return false;
+    const Argument& targets = At(move, 0);
+    Argument& all_targets = At(last, 0);
+    Argument& all_sources = At(last, 1);
+    if (targets.storage[0].IsTemp() || !AreTogether(targets.storage[0], all_targets.storage[0]) ||
+        !AreTogether(At(move, 1).storage[0], all_sources.storage[0]) ||
+        std::ranges::find_first_of(all_targets.lanes(), targets.lanes()) != all_targets.lanes().end()) {
+      return false;
+    }
+    for (uint32_t lane = 0; lane < targets.count; ++lane) {
+      all_targets.storage[all_targets.count++] = targets.storage[lane];
+      all_sources.storage[all_sources.count++] = At(move, 1).storage[lane];
+    }
+    return true;
+  }
+
   void Add(const Operation& operation) {
+    if (ExtendLastMove(operation)) return;
     for (const Argument& argument : code_.ArgumentsOf(operation)) {
       if (argument.shape == Shape::kResult) JoinResult(argument);
     }
@@ -188,6 +232,8 @@ class Grouper {
   Code& code_;
   bool shifts_take_one_count_;
   ScratchVector<Operation> done_;
+  std::array<Gathered, 4> gathered_{};
+  size_t gathered_count_ = 0;
 };
 
 }  // namespace

@@ -392,6 +392,8 @@ class Expander {
 
 bool ExpandMath(Shader& shader) {
   return ForEachInstruction(shader, [&](Builder& b, Value value) {
+    // Control flow, memory and moves are most of a shader, and come first in the table.
+    if (shader.OpOf(value) <= Op::kShuffle) return false;
     const Value expansion = Expander(b, value).Expand();
     if (expansion) shader.Replace(value, expansion);
     return static_cast<bool>(expansion);

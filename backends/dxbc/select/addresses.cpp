@@ -170,22 +170,11 @@ std::pair<Lane, uint32_t> Selector::SplitIndex(Value& index, bool is_clamped) {
 Lane Selector::Scale(Lane index, uint32_t factor, Lane addend) {
   const bool adds = addend.kind != Lane::Kind::kUndefined;
   if (factor == 1 && !adds) return index;
-  // Neighbouring members of one element share their product.
-  for (const Scaled& known : scaled_) {
-    if (known.block == e_.block() && known.index == index && known.factor == factor && known.addend == addend)
-      return known.result;
-  }
-  Lane result;
-  if (adds) {
-    result = factor == 1 ? e_.ComputeOne(Opcode::kIAdd, {index, addend})
-                         : e_.ComputeOne(Opcode::kIMad, {index, Lane::Immediate(factor), addend});
-  } else if (std::has_single_bit(factor)) {
-    result = e_.ComputeOne(Opcode::kIShl, {index, Lane::Immediate(std::countr_zero(factor))});
-  } else {
-    result = e_.Compute(Opcode::kIMul, {index, Lane::Immediate(factor)}, 1)[0];
-  }
-  scaled_[next_scaled_++ % scaled_.size()] = {e_.block(), index, factor, addend, result};
-  return result;
+  if (adds && factor == 1) return e_.ComputeShared(Opcode::kIAdd, {index, addend});
+  if (adds) return e_.ComputeShared(Opcode::kIMad, {index, Lane::Immediate(factor), addend});
+  if (std::has_single_bit(factor))
+    return e_.ComputeShared(Opcode::kIShl, {index, Lane::Immediate(std::countr_zero(factor))});
+  return e_.ComputeShared(Opcode::kIMul, {index, Lane::Immediate(factor)}, 1);
 }
 
 void Selector::AddIndex(Address& address, Value index) {

@@ -201,7 +201,10 @@ std::optional<Lanes> Selector::SelectInteger(Value value, LaneView a, LaneView b
 std::optional<Lanes> Selector::SelectDouble(Value value, LaneView a, LaneView b, LaneView c) {
   const auto modified = [](LaneView lanes, bool absolute) {
     Lanes result(lanes.begin(), lanes.end());
-    for (Lane& lane : result) (absolute ? lane.absolute : lane.negate) = true;
+    for (Lane& lane : result) {
+      lane.absolute |= absolute;
+      lane.negate |= !absolute;
+    }
     return result;
   };
   // clang-format off

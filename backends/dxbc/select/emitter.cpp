@@ -75,7 +75,7 @@ Lanes Emitter::WithoutModifiers(LaneView lanes) {
   return result;
 }
 
-TempId Emitter::AsIndex(Lane lane) { return (lane.IsTemp() ? lane : ComputeOne(Opcode::kMov, {lane})).value; }
+TempId Emitter::AsIndex(Lane lane) { return (lane.IsTemp() ? lane : ComputeShared(Opcode::kMov, {lane})).value; }
 
 Operation& Emitter::Add(Opcode opcode, llvm::ArrayRef<Argument> arguments, uint32_t controls) {
   const OpcodeInfo& info = InfoOf(opcode);
@@ -103,7 +103,31 @@ Operation& Emitter::Add(Opcode opcode, llvm::ArrayRef<Argument> arguments, uint3
 Operation& Emitter::AddFlow(Opcode opcode, llvm::ArrayRef<Argument> arguments, uint32_t controls) {
   Operation& operation = Add(opcode, arguments, controls);
   ++block_;
+  using enum Opcode;
+  const bool ends_construct = opcode == kEndIf || opcode == kEndLoop || opcode == kEndSwitch;
+  if (ends_construct || opcode == kElse || opcode == kCase || opcode == kDefault) {
+    for (Shared& shared : shared_) {
+      if (shared.depth == depth_) shared.opcode = kNop;
+    }
+  }
+  if (ends_construct) --depth_;
+  if (opcode == kIf || opcode == kLoop || opcode == kSwitch) ++depth_;
   return operation;
+}
+
+Lane Emitter::ComputeShared(Opcode opcode, std::initializer_list<Lane> sources, uint32_t destination) {
+  std::array<Lane, 3> key{};
+  std::ranges::copy(sources, key.begin());
+  for (const Shared& shared : shared_) {
+    if (shared.opcode == opcode && shared.sources == key) return shared.result;
+  }
+  llvm::SmallVector<Argument, 4> arguments(InfoOf(opcode).destination_count);
+  const Lane result = code.NewTemp();
+  arguments[destination] = Into(result);
+  for (const Lane& source : sources) arguments.push_back(Lanewise(source));
+  Add(opcode, arguments);
+  shared_[shared_count_++ % shared_.size()] = {opcode, key, result, depth_};
+  return result;
 }
 
 // A sine and a cosine, or a quotient and a remainder, of the same scalars take one instruction.

@@ -41,6 +41,8 @@ class Emitter {
   // other is null.
   Lanes Compute(Opcode opcode, std::initializer_list<LaneView> sources, uint32_t destination = 0);
   Lane ComputeOne(Opcode opcode, std::initializer_list<LaneView> sources) { return Compute(opcode, sources)[0]; }
+  // The same for addresses and indices, which many accesses have in common: a recent equal is used again.
+  Lane ComputeShared(Opcode opcode, std::initializer_list<Lane> sources, uint32_t destination = 0);
   // These become `mad` and `imad` where the flags allow.
   Lanes AddFloats(LaneView a, LaneView b);
   Lanes AddIntegers(LaneView a, LaneView b);
@@ -60,11 +62,21 @@ class Emitter {
   Code& code;
 
  private:
+  struct Shared {
+    Opcode opcode = Opcode::kNop;
+    std::array<Lane, 3> sources{};
+    Lane result{};
+    size_t depth = 0;  // of the arm that computed it
+  };
+
   Lanes Fuse(Opcode multiply, Opcode fused, LaneView product, LaneView addend);
   Lanes AsDouble(LaneView halves);
   Lanes NewDouble();
   bool ShareInstruction(Opcode opcode, llvm::ArrayRef<Argument> arguments, uint32_t destination);
 
+  std::array<Shared, 8> shared_{};
+  size_t shared_count_ = 0;
+  size_t depth_ = 0;
   uint32_t block_ = 1;
   bool is_precise_ = false;
   bool is_relaxed_ = false;

@@ -61,14 +61,6 @@ class Selector {
   };
 
   // index * factor + addend
-  struct Scaled {
-    uint32_t block = 0;
-    Lane index{};
-    uint32_t factor = 0;
-    Lane addend{};
-    Lane result{};
-  };
-
   // selector.cpp: values and control flow
   void Select(Value value);
   void SelectFlow(Value value);
@@ -172,8 +164,6 @@ class Selector {
   llvm::SmallVector<Port, 64> ports_;
   llvm::SmallVector<uint32_t, 8> arrays_;
   llvm::SmallDenseMap<uint32_t, uint32_t, 4> tables_;  // the offset of each constant in the immediate buffer
-  std::array<Scaled, 8> scaled_{};
-  size_t next_scaled_ = 0;
   Transfer last_load_;
   Transfer last_store_;
   std::optional<Uses> uses_;

@@ -38,9 +38,7 @@ class RuleSet {
     uint16_t pattern = 0;
     uint16_t replacement = 0;
     uint16_t condition = 0;  // zero if it has none
-    // What some operand must be, which turns most instructions away at once: that op, with kConstant for any constant.
-    // kForward asks that the first two be equal, and kRemoved nothing.
-    Op needed_operand = Op::kRemoved;
+    uint64_t clues = 0;      // what the operands must show, which turns most instructions away at once
   };
 
   // The texts must outlive the result.
