@@ -144,11 +144,15 @@ constexpr Pass passes::kTypeParams{
         "That is so if all that they are given is cast from floats, or all their uses cast them to floats. Other bits "
         "never pass through a float, where a device could change them. The guest builder runs this itself.",
     .example = {.shader = R"(
-function %halve(%x: f32, %c: bool) -> f32 {
+%in = var input f32 @location(0)
+%out = var output f32 @location(0)
+entry vertex function {
+  %x = load f32 %in
   %bits = bitcast i32 %x
-  if %c -> (%merged: i32) { yield %bits } else { yield 0x3f000000 }
+  %is_small = flt bool %x, 1.0
+  if %is_small -> (%merged: i32) { yield %bits } else { yield 0x3f000000 }
   %result = bitcast f32 %merged
-  return %result
+  store %out, %result
 })"},
     .run = TypeParams,
 };
