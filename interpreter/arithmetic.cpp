@@ -80,6 +80,8 @@ Cell Disturbed(const Arithmetic& arithmetic, Op op, Type type, Cell cell) {
   const double error = arithmetic.ErrorFor(number) * size;
   if (op == Op::kSin || op == Op::kCos || op == Op::kLog || op == Op::kLog2)
     return FloatCell(type.bits(), number + (error * std::max(std::abs(number), 1.0)));
+  if (op == Op::kAsin || op == Op::kAcos || op == Op::kAtan || op == Op::kAtan2)
+    return FloatCell(type.bits(), number * (1 + (arithmetic.ErrorFor(number) * 0x1p-12)));
   return FloatCell(type.bits(), number * (1 + (is_basic || type.bits() == 16 ? error : 16 * error)));
 }
 

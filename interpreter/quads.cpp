@@ -61,6 +61,7 @@ void RunInterpolation(Machine& m, Value value, uint32_t lane) {
   Load(m, pointer, lane, result);
   const Target target = m.memory.Resolve(m.registers.Of(pointer, lane)[0], Storage::kInput);
   if (m.shader.OpOf(value) != Op::kInterpolateAtOffset || !target.exact) return;
+  if (m.options.exact_only) return void(std::ranges::fill(result, kUnknown));
 
   const Real zero{&m.registers.arithmetic(), m.shader.TypeOf(value).scalar()};
   const Type offset_type = m.shader.TypeOf(m.shader.Operand(value, 1)).scalar();

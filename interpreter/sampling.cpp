@@ -26,10 +26,15 @@ uint32_t CubeFace(const Point& direction) {
   return (2 * axis) + (direction[axis] < 0 ? 1 : 0);
 }
 
-Point OnCubeFace(const Point& direction, uint32_t face) {
+// The coordinates across a face, and the one out of it.
+Point TowardFace(const Point& direction, uint32_t face) {
   const auto [x, y, z] = direction;
-  const std::array<Point, 6> faces = {{{-z, -y, x}, {z, -y, x}, {x, z, y}, {x, -z, y}, {x, -y, z}, {-x, -y, z}}};
-  const auto [s, t, major] = faces[face];
+  const std::array<Point, 6> faces = {{{-z, -y, x}, {z, -y, -x}, {x, z, y}, {x, -z, -y}, {x, -y, z}, {-x, -y, -z}}};
+  return faces[face];
+}
+
+Point OnCubeFace(const Point& direction, uint32_t face) {
+  const auto [s, t, major] = TowardFace(direction, face);
   return {(s / std::abs(major) + 1) / 2, (t / std::abs(major) + 1) / 2, 0};
 }
 
@@ -153,7 +158,7 @@ class Sampling {
     if (access_.Has(kGrad)) {
       for (uint32_t axis = 0; axis < CoordinateLanes(); ++axis)
         gradient[axis] = access_.Float(access_.IndexOf(kGrad) + Raw(along), axis);
-    } else if (const auto pair = DerivativeLanes(m_, lane_, along, true)) {
+    } else if (const auto pair = DerivativeLanes(m_, lane_, along, m_.options.error_seed % 2 == 0)) {
       const Point from = CoordinateIn((*pair)[0]);
       const Point to = CoordinateIn((*pair)[1]);
       for (uint32_t axis = 0; axis < 3; ++axis) gradient[axis] = to[axis] - from[axis];
@@ -167,10 +172,10 @@ class Sampling {
   double Footprint(Axis along) {
     Point step = Gradient(along);
     if (IsCube()) {
-      const Point from = OnCubeFace(coordinate_, face_);
-      const Point to =
-          OnCubeFace({coordinate_[0] + step[0], coordinate_[1] + step[1], coordinate_[2] + step[2]}, face_);
-      step = {to[0] - from[0], to[1] - from[1], 0};
+      const auto [s, t, major] = TowardFace(coordinate_, face_);
+      const auto [ds, dt, dmajor] = TowardFace(step, face_);
+      step = {((major * ds) - (s * dmajor)) / (2 * major * major), ((major * dt) - (t * dmajor)) / (2 * major * major),
+              0};
     }
     return std::hypot(step[0] * image_.size[0], step[1] * image_.size[1], step[2] * image_.size[2]);
   }

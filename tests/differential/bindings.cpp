@@ -172,6 +172,9 @@ Results Bindings::Finish() {
     if (inputs_.buffers.contains(slot)) results[ResultName("buffer", slot)] = Defined(std::as_bytes(buffer.words));
   }
   for (const ResourceSlot slot : writable_images_) images_.at(slot).Read(results[ResultName("image", slot)].bits);
+  for (const auto& [slot, image] : inputs_.images) {
+    if (image.samples > 1) results.erase(ResultName("image", slot));  // no copy can read it
+  }
   return results;
 }
 

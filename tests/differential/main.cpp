@@ -1,5 +1,5 @@
 // irpass_differential FOLDER [STEP [FIRST]]: runs the folder's shaders, or each STEPth, along every route on lavapipe.
-// It exits with 1 if any differs or crashes. docs/testing.md says how to read the report.
+// It exits with 1 if any differs, crashes or is disputed. docs/testing.md says how to read the report.
 #include <irpass/compile.h>
 
 #include <absl/strings/str_format.h>
@@ -24,6 +24,7 @@ struct Tally {
   std::array<uint32_t, kVerdictNames.size()> verdicts{};
   uint32_t depend_on_input = 0;
   uint32_t by_our_reader = 0;
+  uint32_t disputed = 0;
 };
 
 // In memory that the workers share with their parent.
@@ -38,6 +39,7 @@ void Record(Progress& progress, const std::string& file, const Finding& finding)
   ++tally.verdicts[Raw(finding.verdict)];
   tally.depend_on_input += finding.depends_on_input ? 1 : 0;
   tally.by_our_reader += finding.by_our_reader ? 1 : 0;
+  tally.disputed += finding.disputed ? 1 : 0;
   if (finding.detail.empty()) return;
   absl::PrintF("%s\t%s\t%s\t%s\n", file, std::string(kRouteNames[Raw(finding.route)]),
                std::string(kVerdictNames[Raw(finding.verdict)]), finding.detail);
@@ -93,7 +95,7 @@ void Supervise(const std::string& folder, const std::vector<std::string>& files,
 bool Report(const Progress& progress) {
   absl::PrintF("\n%-18s %8s %6s %10s", "", "shaders", "ran", "dependent");
   for (const std::string_view name : kVerdictNames) absl::PrintF(" %10s", std::string(name));
-  absl::PrintF(" %11s\n", "our reader");
+  absl::PrintF(" %11s %9s\n", "our reader", "disputed");
   uint32_t all_ran = 0;
   uint32_t faults = 0;
   for (size_t route = 0; route < kRouteNames.size(); ++route) {
@@ -103,9 +105,9 @@ bool Report(const Progress& progress) {
     absl::PrintF("%-18s %8d %6d %10d", std::string(kRouteNames[route]), ran + refused + not_run + crashed, ran,
                  tally.depend_on_input);
     for (const uint32_t count : tally.verdicts) absl::PrintF(" %10d", count);
-    absl::PrintF(" %11d\n", tally.by_our_reader);
+    absl::PrintF(" %11d %9d\n", tally.by_our_reader, tally.disputed);
     all_ran += ran;
-    faults += differs + crashed;
+    faults += differs + crashed + tally.disputed;
   }
   return all_ran != 0 && faults == 0;
 }

@@ -10,6 +10,7 @@ namespace {
 
 constexpr uint64_t kFirstSeed = 1;
 constexpr uint64_t kSecondSeed = 11;
+constexpr std::string_view kDispute = "vkd3d disagrees: ";
 
 double NumberOf(Type type, uint64_t bits) {
   if (type.IsFloat()) return Scalar{type, bits, 0}.AsFloat();
@@ -77,12 +78,13 @@ class Routes {
     try {
       const Comparison comparison = run(DxbcRunner::kVkd3d);
       if (comparison.agreement != Agreement::kDiffers) return AsFinding(comparison);
-      complaint = "vkd3d disagrees: " + comparison.difference;
+      complaint = std::string(kDispute) + comparison.difference;
     } catch (const std::runtime_error& error) {
       complaint = error.what();
     }
     Finding finding = AsFinding(run(DxbcRunner::kOurReader));
     finding.by_our_reader = true;
+    finding.disputed = complaint.starts_with(kDispute);
     finding.detail += " [" + complaint + "]";
     return finding;
   }

@@ -26,7 +26,8 @@ struct Finding {
   Route route{};
   Verdict verdict{};
   bool depends_on_input = false;
-  bool by_our_reader = false;  // since vkd3d refused some DXBC, or disagreed where our reader does not
+  bool by_our_reader = false;  // since vkd3d refused some DXBC, or disagreed
+  bool disputed = false;       // vkd3d disagreed, which may as well be our reader's fault
   std::string detail{};
 };
 

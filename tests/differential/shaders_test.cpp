@@ -39,6 +39,36 @@ INSTANTIATE_TEST_SUITE_P(Differential, OwnShaders,
                          testing::ValuesIn(ListFiles(SourcePath("tests/differential/shaders"))),
                          [](const auto& info) { return absl::StrReplaceAll(info.param, {{".", "_"}}); });
 
+// glslang never shuffles the lanes of two vectors.
+TEST(OwnModules, AShuffleOfTwoVectorsAgreesWithTheInterpreter) {
+  const Module module(AssembleSpirv(R"(OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main" %first %second %result
+    OpDecorate %first Location 0
+    OpDecorate %second Location 1
+    OpDecorate %result Location 0
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %float = OpTypeFloat 32
+    %vector = OpTypeVector %float 4
+    %input = OpTypePointer Input %vector
+    %output = OpTypePointer Output %vector
+    %first = OpVariable %input Input
+    %second = OpVariable %input Input
+    %result = OpVariable %output Output
+    %main = OpFunction %void None %signature
+    %start = OpLabel
+    %a = OpLoad %vector %first
+    %b = OpLoad %vector %second
+    %mixed = OpVectorShuffle %vector %a %b 7 3 4 0
+    OpStore %result %mixed
+    OpReturn
+    OpFunctionEnd)"));
+  const Device device;
+  Trial trial(module.shader, device.SubgroupSize(), 1);
+  EXPECT_EQ(trial.Compare(RunOnDevice(device, module, trial.inputs()), trial.interpreted()).difference, "");
+}
+
 Agreement AgreementOf(const std::string& before, const std::string& after) {
   const auto module = [](const std::string& code) {
     return Module(CompileGlsl("frag", R"(#version 450

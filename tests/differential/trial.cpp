@@ -96,9 +96,9 @@ void FitQuad(std::span<PortWords> quad) {
 }
 
 const MaskedWords& Lookup(const Results& results, const std::string& name) {
-  static const MaskedWords kNothing;
+  static const MaskedWords nothing;
   const auto found = results.find(name);
-  return found != results.end() ? found->second : kNothing;
+  return found != results.end() ? found->second : nothing;
 }
 
 // Memory has no types, so this goes by the bits that the interpreter leaves open.

@@ -199,7 +199,7 @@ Target Job::AddTarget(VkExtent2D size) {
   info.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
   info.initialLayout = VK_IMAGE_LAYOUT_PREINITIALIZED;
   const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-  const auto [image, memory] = AddImage(info, whole);
+  auto [image, memory] = AddImage(info, whole);
 
   auto view = Blank<VkImageViewCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO);
   view.image = image;

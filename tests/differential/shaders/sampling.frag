@@ -12,7 +12,7 @@ void main() {
   results[2] = textureGather(plain, at.zw, 2);
   results[3] = textureLod(layers, vec3(at.xy, at.z * 4), 2);
   results[4] = textureGrad(volume, at.xyz, vec3(0.125, 0, 0), vec3(0, 0.125, 0));
-  results[5] = textureLod(cube, at.xyz - 0.5, 0);
+  results[5] = texture(cube, normalize(at.xyz - 0.5), 2);
   results[6] = textureProjLod(plain, vec3(at.xy, 2), 0);
   results[7] = texelFetch(plain, ivec2(gl_FragCoord.xy), 0) + vec4(textureSize(layers, 0), textureQueryLevels(plain));
 }

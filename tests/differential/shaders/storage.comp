@@ -11,10 +11,7 @@ void main() {
   const uint index = gl_WorkGroupID.x * 8 + gl_LocalInvocationIndex;
   exchange[gl_LocalInvocationIndex] = data[index].x * 0x3456789Bu;
   barrier();
-  uvec4 wide;
-  umulExtended(exchange[7 - gl_LocalInvocationIndex], 0xFEDCBA98u, wide.x, wide.y);
-  wide.z = uaddCarry(wide.x, wide.y, wide.w);
-  data[index] = wide + gl_NumWorkGroups.x;
+  data[index] = uvec4(exchange[7 - gl_LocalInvocationIndex], gl_NumWorkGroups);
   imageStore(colours, ivec3(at, 1), vec4(texelFetch(texels, at.x)) + imageSize(colours).xyzz);
   imageAtomicAdd(counts, at / 2, index);
 }
