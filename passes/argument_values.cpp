@@ -135,7 +135,7 @@ class ArgumentLoader {
     const Parameter& parameter = *argument_.parameter;
     const Type type = (parameter.type == ParameterType::kFloat ? kF32 : kI32).WithLanes(parameter.lanes);
     if (argument_.source.kind >= Source::Kind::kPushConstant) {
-      const Result<Value> block = RequireBlock(shader_, argument_.source);
+      Result<Value> block = RequireBlock(shader_, argument_.source);
       if (!block) return block;
       block_ = *block;
       if (const Status status = Reserve(type, argument_.source.position, ""); !status) return status.error();
@@ -176,7 +176,7 @@ class ArgumentLoader {
       return type == kF32 ? shader_.Float(type, argument_.reals[lane])
                           : shader_.Constant(type, static_cast<uint32_t>(argument_.integers[lane]));
     }
-    const Result<Value> word = block_ ? LoadSlot(type == kBool ? kI32 : type, lane) : RequireSpecialization(type, lane);
+    Result<Value> word = block_ ? LoadSlot(type == kBool ? kI32 : type, lane) : RequireSpecialization(type, lane);
     if (!word || shader_.TypeOf(*word) == type) return word;
     if (shader_.TypeOf(*word).bits() != 32)
       return Error{"the shader's specialization constant of that id has another type"};

@@ -101,7 +101,7 @@ PassResult AtFinalOutputs(PassContext& context, std::span<const Stage> stages, c
   if (!entries) return entries.error();
   // Otherwise two entry points could share an emit.
   const bool must_inline = entries->size() > 1 && context.view().MayContain(Op::kEmitVertex);
-  const PassResult inlined = must_inline ? context.Run(passes::kInline) : false;
+  PassResult inlined = must_inline ? context.Run(passes::kInline) : false;
   if (!inlined) return inlined;
 
   Shader& shader = context.shader();

@@ -223,12 +223,16 @@ Port Interface::Claim(const Cursor& cursor, const SignatureElement& element, uin
   using enum Interpolation;
   const bool is_position = element.system_value == SystemValue::kPosition;
   const bool is_linear = cursor.is_linear || is_position;
+  const Interpolation before = found->interpolation;
   found->interpolation = is_linear ? kNoPerspective : kLinear;
   if (cursor.is_centroid) found->interpolation = is_linear ? kNoPerspectiveCentroid : kLinearCentroid;
   // When Vulkan shades each sample, FragCoord is that sample's position.
   if (cursor.is_per_sample || (is_position && shades_samples_))
     found->interpolation = is_linear ? kNoPerspectiveSample : kLinearSample;
   if (cursor.is_flat || element.type != ComponentType::kFloat) found->interpolation = kConstant;
+  const bool is_varying = target_.Is(kPixel) && !cursor.is_output && element.system_value == SystemValue::kNone;
+  if (is_varying && before != kUndefined && before != found->interpolation)
+    target_.Fail("two inputs share a location, and are not interpolated alike");
   return {.role = Port::Role::kRegister,
           .type = cursor.type,
           .component = static_cast<uint8_t>(component),

@@ -124,10 +124,10 @@ class Lowering {
     }
     Builder b(shader_, access);
     const bool is_first = !state.current;
-    const Value value =
+    const Value content =
         Here(Reinterpret(b, is_first ? Here(b.Load(VariableOf(cell))) : state.current, shader_.TypeOf(access)));
-    if (is_first) state.current = value;
-    shader_.Replace(access, value);
+    if (is_first) state.current = content;
+    shader_.Replace(access, content);
   }
 
   void AccessArray(Value access, const State& state) {

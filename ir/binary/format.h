@@ -89,7 +89,7 @@ void TransferArgument(Archive& archive, const Term* term, uint32_t& argument) {
   if (term == nullptr || (term->argument != Argument::kValue && term->argument != Argument::kString)) {
     return archive.Number(argument);
   }
-  Value value(argument);
+  Value value(argument);  // NOLINT(misc-const-correctness): a reader fills it.
   archive.Reference(value);
   argument = value.index();
 }
@@ -112,8 +112,8 @@ void Transfer(Archive& archive, TypeInfo& info) {
   if (info.kind == TypeKind::kPointer) archive.Number(info.storage);
   if (info.kind == TypeKind::kForeign) archive.Number(info.opcode);
   if (info.kind != TypeKind::kImage) return;
-  ImageInfo& image = info.image;
-  archive.Number(image.dim, image.format, image.depth, image.usage, image.arrayed, image.multisampled);
+  archive.Number(info.image.dim, info.image.format, info.image.depth, info.image.usage);
+  archive.Number(info.image.arrayed, info.image.multisampled);
 }
 
 template <class Archive, class Origin>

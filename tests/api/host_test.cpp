@@ -46,8 +46,8 @@ TEST(Reflection, ListsWhatIsUsedAfterOptimization) {
   Compiler compiler;
   Must(compiler.Compile(AsBytes(Fragment()), {.optimize = true, .reflect = true}));
   const Reflection& reflection = compiler.reflection();
-  std::vector<Access> accesses;
-  for (const Reflection::Resource& resource : reflection.resources) accesses.push_back(resource.access);
+  std::vector<Access> accesses(reflection.resources.size());
+  std::ranges::transform(reflection.resources, accesses.begin(), &Reflection::Resource::access);
   using enum Access;
   EXPECT_THAT(accesses, ElementsAre(kNone, kRead | kWrite | kAtomic, kRead, kRead, kWrite, kQuery, kRead));
   EXPECT_EQ(reflection.resources.back().fields.at(1).offset, 8);
@@ -128,8 +128,7 @@ TEST(CacheKey, DependsOnWhatCanChangeTheOutput) {
   EXPECT_EQ(KeyWith("reflect", "true"), KeyWith("validate-each", "true"));
 }
 
-class CApi : public testing::Test {
- protected:
+struct CApi : testing::Test {
   static irpass_bytes View(Bytes bytes) { return {bytes.data(), bytes.size()}; }
   std::string Output() const { return {static_cast<const char*>(output.data), output.size}; }
 

@@ -11,7 +11,7 @@ namespace irpass::test {
 
 // Registers a benchmark whose every iteration calls `work` on each shader. They must outlive it.
 template <class Input, class Work>
-void RegisterOverAll(const std::string& name, const std::vector<Input>& shaders, Work work) {
+void RegisterOverAll(const std::string& name, const std::vector<Input>& shaders, const Work& work) {
   const auto run = [&shaders, work](benchmark::State& state) {
     while (state.KeepRunning()) {
       for (const Input& shader : shaders) work(shader);

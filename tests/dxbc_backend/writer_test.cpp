@@ -430,6 +430,18 @@ TEST(DxbcWriter, NamesWhatItRefuses) {
 }
 
 // The readers let these through, and they must not become illegal DXBC.
+TEST(DxbcWriter, RefusesInputsAtOneLocationThatAreNotInterpolatedAlike) {
+  EXPECT_THAT(Refusal(R"(
+%index = var input s32 @location(0) @flat
+%weight = var input f32 @location(0) @component(1)
+%color = var output f32 @location(0)
+entry fragment function {
+  %x = load f32 %weight
+  store %color, %x
+})"),
+              HasSubstr("not interpolated alike"));
+}
+
 TEST(DxbcWriter, RefusesWhatVulkanForbids) {
   constexpr const char* kGeometry = "geometry triangles output_points output_vertices(1)";
   constexpr const char* kHull = "tessellation_control output_vertices(1)";

@@ -34,7 +34,7 @@ class Embedding : public testing::Test {
 TEST_F(Embedding, AHostFindsTheInstalledPackage) {
   Install();
   Succeed({IRPASS_CMAKE, "-S", SourcePath("examples/embed"), "-B", "build", "-DCMAKE_PREFIX_PATH=" + Path("prefix"),
-           "-DCMAKE_CXX_COMPILER=" IRPASS_COMPILER, "-DCMAKE_CXX_FLAGS=" IRPASS_FLAGS});
+           std::string("-DCMAKE_CXX_COMPILER=") + IRPASS_COMPILER, std::string("-DCMAKE_CXX_FLAGS=") + IRPASS_FLAGS});
   Succeed({IRPASS_CMAKE, "--build", "build"});
   EXPECT_THAT(Succeed({"ctest", "--test-dir", "build", "--output-on-failure"}), HasSubstr("0 tests failed out of 2"));
 }
