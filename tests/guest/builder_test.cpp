@@ -15,8 +15,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-class Guest : public testing::Test {
- protected:
+struct Guest : testing::Test {
   Value In(Type type, uint32_t location = 0) { return g.Load(g.Input(location, type)); }
   void Out(Value value) { g.Store(g.Output(0, shader.TypeOf(value)), value); }
   Value Coin() { return g.INe(In(kI32, 1), shader.Int(0)); }
