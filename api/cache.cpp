@@ -44,6 +44,7 @@ class KeyWriter {
   }
 
   void Put(const Descriptor& descriptor) { Add(descriptor.set, descriptor.binding); }
+  void Put(const Host& host) { Put(host.Spell()); }
   void Put(const ShaderModel& model) { Add(model.major, model.minor); }
   void Put(const SpecializationValue& value) {
     const auto& [id, number] = value;
@@ -81,9 +82,9 @@ class KeyWriter {
 }  // namespace
 
 CacheKey KeyOf(Bytes input, const CompileOptions& options) {
-  const auto& [output, pipeline, optimize, reflect, spirv, run, dxbc_input, dxbc] = options;
+  const auto& [output, pipeline, host, optimize, reflect, spirv, run, dxbc_input, dxbc] = options;
   KeyWriter writer;
-  writer.Add(output, pipeline.Spell(), optimize, spirv, dxbc_input, dxbc);
+  writer.Add(output, pipeline.Spell(), host, optimize, spirv, dxbc_input, dxbc);
   return writer.Finish(input);
 }
 

@@ -61,6 +61,7 @@ Status Compiler::Read(Bytes input, const DxbcReadOptions& dxbc_input) {
 
 Status Compiler::Transform(const CompileOptions& options) {
   PassResult result = RunPipeline(options.pipeline, shader_, options.run);
+  if (result && options.host) result = RunPipeline(PipelineFor(*options.host, shader_), shader_, options.run);
   if (result && options.optimize) result = RunPass(passes::kOptimize, shader_, options.run);
   return result ? Status() : result.error();
 }

@@ -86,6 +86,13 @@ Status SetTessellation(CompileOptions& options, std::string_view value) {
   return {};
 }
 
+Status SetHost(CompileOptions& options, std::string_view value) {
+  const Result<Host> host = Host::Parse(value);
+  if (!host) return Error{": " + host.error().message};
+  options.host = *host;
+  return {};
+}
+
 Status SetEntry(CompileOptions& options, std::string_view value) {
   options.dxbc.entry_point = value;
   return {};
@@ -101,6 +108,7 @@ using Word = std::string_view;
 
 constexpr auto kSetters = std::to_array<NamedSetter>({
     {"to", SetFormat},
+    {"host", SetHost},
     {"optimize", [](Options& o, Word value) { return SetSwitch(o.optimize, value); }},
     {"reflect", [](Options& o, Word value) { return SetSwitch(o.reflect, value); }},
     {"validate-each", [](Options& o, Word value) { return SetSwitch(o.run.validate_each, value); }},

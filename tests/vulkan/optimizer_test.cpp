@@ -116,16 +116,16 @@ TEST_P(Optimizer, KeepsTheResultsOfSpirvOpt) {
 TEST_P(Optimizer, KeepsTheResultsThroughDxbc) {
   const Words original = Compile("vulkan1.1", "-DREAD_ONLY=");
   const DxbcOptions options{.specialization = {{0, 5}, {1, 0}, {2, -2.5}, {3, 64}}};
-  if (GetParam() == "widths" || GetParam() == "workgroups") {
-    EXPECT_THAT([&] { ToDxbc(AsBytes(original), "", options); },
-                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(
-                    GetParam() == "widths" ? "DXBC has no i" : "DXBC cannot express OpGroupNonUniform")));
+  if (GetParam() == "workgroups") {
+    EXPECT_THAT(
+        [&] { ToDxbc(AsBytes(original), "", options); },
+        testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("DXBC cannot express OpGroupNonUniform")));
     return;
   }
-  // vkd3d 1.2 writes invalid SPIR-V for a loop that ends in `break`, keeps neither NaNs nor signed zeros, and
-  // does not clamp ftou.
-  constexpr std::array kBeyondVkd3d = {"aggregates",  "branches",      "buffers", "calls",
-                                       "float_rules", "integer_rules", "loops",   "unrolling"};
+  // vkd3d 1.2 writes invalid SPIR-V for a loop that ends in `break`, keeps neither NaNs nor signed zeros,
+  // does not clamp ftou, and lacks utod.
+  constexpr std::array kBeyondVkd3d = {"aggregates",    "branches", "buffers",   "calls", "float_rules",
+                                       "integer_rules", "loops",    "unrolling", "widths"};
   const std::vector<Words> expected = Results(original);
   for (const char* pipeline : {"", "optimize"}) {
     const std::string container = ToDxbc(AsBytes(original), pipeline, options);

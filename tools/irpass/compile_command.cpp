@@ -83,6 +83,7 @@ class CompileCommand final : public Command {
   std::string Title() const {
     std::string title = passes_.optimize ? "irpass -O" : "irpass";
     for (const std::string& pipeline : passes_.pipelines) title += " -p " + pipeline;
+    if (passes_.host) title += " --host " + *passes_.host;
     return absl::StrCat(title, to_ ? " --to " + *to_ : "", " ", absl::StrJoin(inputs_.paths, " "));
   }
 

@@ -66,6 +66,11 @@ void PassFlags::Declare(std::vector<Flag>& flags) {
                {{"-O,--optimize", "", &optimize, "Optimize, after any pipeline"},
                 {"-p,--pipeline", "PIPELINE", &pipelines, "Run passes: a,b(key=value,key=value), or those in @FILE",
                  PassNames()},
+                {"--host",
+                 "HOST",
+                 &host,
+                 "After any pipeline, run the passes that a host needs: see `irpass host`",
+                 {kHostPresets.begin(), kHostPresets.end()}},
                 PluginFlag(plugins),
                 BindFlag(bindings),
                 {"--flush-denormals", "", &flush_denormals, "For DXBC, ask the device to flush 32-bit denormals"}});
@@ -87,6 +92,7 @@ Result<CompileOptions> PassFlags::Parse() const {
   CompileOptions options{
       .pipeline = std::move(*pipeline), .optimize = optimize, .dxbc_input = {.flush_denormals = flush_denormals}};
   if (const Status status = SetFromFlag(options, "bind", bindings); !status) return status.error();
+  if (const Status status = SetFromFlag(options, "host", host); !status) return status.error();
   return options;
 }
 

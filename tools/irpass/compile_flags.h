@@ -24,6 +24,7 @@ struct PassFlags {
 
   bool optimize = false;
   std::vector<std::string> pipelines;
+  std::optional<std::string> host;
   std::vector<std::string> plugins;
   std::vector<std::string> bindings;
   bool flush_denormals = false;

@@ -4,6 +4,7 @@
 #include <irpass/backends/dxbc.h>
 #include <irpass/backends/spirv.h>
 #include <irpass/frontends/dxbc.h>
+#include <irpass/host.h>
 #include <irpass/passes/pipeline.h>
 #include <irpass/passes/run.h>
 
@@ -21,8 +22,9 @@ struct CompileOptions {
 
   Format output = Format::kSpirv;
   Pipeline pipeline{};
-  bool optimize = false;  // after the pipeline
-  bool reflect = false;   // see Compiler::reflection
+  std::optional<Host> host{};  // its passes follow the pipeline
+  bool optimize = false;       // after both
+  bool reflect = false;        // see Compiler::reflection
   SpirvOptions spirv{};
   RunOptions run{};
   DxbcReadOptions dxbc_input{};

@@ -1,5 +1,6 @@
 // The ops that DXBC lacks, in terms of those that it has, within the accuracy that Vulkan asks for.
 #include <irpass/formats/spirv/grammar.h>
+#include <irpass/passes/lanes.h>
 #include <irpass/passes/pass.h>
 
 #include "prepare.h"
@@ -70,8 +71,8 @@ class Expander {
       case Op::kFwidthFine: return b_.FAdd(b_.FAbs(b_.DdxFine(x)), b_.FAbs(b_.DdyFine(x)));
       case Op::kSmoothStep: return SmoothStep(b_.FClamp(b_.FDiv(b_.FSub(z, x), b_.FSub(y, x)), Like(x, 0), Like(x, 1)));
       case Op::kLdexp: return TypeOf(x).bits() == 32 && TypeOf(y).bits() == 32 ? Ldexp(x, y) : Value();
-      case Op::kExtractDynamic: return ExtractDynamic(x, y);
-      case Op::kInsertDynamic: return InsertDynamic(x, y, z);
+      case Op::kExtractDynamic: return ExtractBySelects(b_, x, y);
+      case Op::kInsertDynamic: return InsertBySelects(b_, x, y, z);
       default: return {};
     }
     // clang-format on
@@ -88,19 +89,6 @@ class Expander {
     };
     b_.SetFlags(b_.flags() | Flags::kPrecise);
     return b_.FMul(b_.FMul(x, factor(half)), factor(b_.ISub(whole, half)));
-  }
-
-  Value ExtractDynamic(Value vector, Value index) {
-    Value result = b_.Extract(vector, 0);
-    for (uint32_t lane = 1; lane < TypeOf(vector).lanes(); ++lane) {
-      result = b_.Select(b_.IEq(index, shader_.Constant(TypeOf(index), lane)), b_.Extract(vector, lane), result);
-    }
-    return result;
-  }
-
-  Value InsertDynamic(Value vector, Value scalar, Value index) {
-    const Type indices = TypeOf(index).WithLanes(type_.lanes());
-    return b_.Select(b_.IEq(Spread(index), Numbers(indices, 1)), Spread(scalar), vector);
   }
 
   // (0, step, 2 * step, ...)
@@ -260,7 +248,6 @@ class Expander {
       case Op::kUnpackUnorm4x8: case Op::kUnpackUnorm2x16: return Normalize(x, false);
       case Op::kUnpackSnorm4x8: case Op::kUnpackSnorm2x16: return Normalize(x, true);
       case Op::kUnpackHalf2x16: return b_.HalfBitsToF(type_, b_.Construct(kTwoWords, x, b_.UShr(x, shader_.Int(16))));
-      case Op::kFConvert: return RoundTripThroughHalf(x);
       case Op::kQuantizeToF16: return type_.bits() == 32 ? QuantizeToHalf(x) : Value();
       default: return {};
     }
@@ -296,15 +283,6 @@ class Expander {
     const Value whole = is_signed ? b_.SToF(type_, b_.SShr(at_top, rest)) : b_.UToF(type_, b_.UShr(at_top, rest));
     const Value fraction = b_.FDiv(whole, Like(whole, LargestField(ints, is_signed)));
     return is_signed ? b_.FMax(fraction, Like(whole, -1)) : fraction;
-  }
-
-  // What a half-precision Position is, once it has been widened.
-  Value RoundTripThroughHalf(Value half) {
-    const bool narrows =
-        shader_.OpOf(half) == Op::kFConvert && TypeOf(half).bits() == 16 && TypeOf(shader_.Operand(half, 0)) == type_;
-    return narrows && type_.bits() == 32
-               ? b_.HalfBitsToF(type_, b_.FToHalfBits(kI32.WithLanes(type_.lanes()), shader_.Operand(half, 0)))
-               : Value();
   }
 
   // Direct3D's conversion keeps denormals and stops at the largest half, and this must do neither.

@@ -1,5 +1,6 @@
 // What Vulkan does for a workgroup, and Direct3D does not.
 #include <irpass/passes/divergence.h>
+#include <irpass/passes/workgroup.h>
 
 #include "prepare.h"
 
@@ -61,9 +62,7 @@ void InitializeSharedMemory(Target& target) {
     }
     shader.TruncateOperands(global, 0);
   }
-  const Value group = thread ? shader.Int(Raw(Scope::kWorkgroup)) : Value();
-  constexpr uint32_t kAcquireAndReleaseWorkgroupMemory = 0x108;
-  if (thread) b.ControlBarrier(group, group, shader.Int(kAcquireAndReleaseWorkgroupMemory));
+  if (thread) WorkgroupBarrier(b);
 }
 
 // Keeping the threads that have left alive is no cure: they could hang in a loop that their exit was there to guard.

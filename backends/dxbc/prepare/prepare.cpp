@@ -10,6 +10,7 @@
 #include <irpass/passes/legalize_exits.h>
 #include <irpass/passes/run.h>
 #include <irpass/passes/widen_position.h>
+#include <irpass/passes/widths.h>
 
 namespace irpass::dxbc::backend {
 namespace {
@@ -120,6 +121,17 @@ bool ShadowInterface(Target& target, Shader& shader, Phase phase) {
   return true;
 }
 
+// DXBC's numbers are 32 bits wide, or f64.
+bool LowerWidths(Target& target, Shader& shader) {
+  if (!ScalarSet::MaybeIn(shader).Intersects({kI8, kI16, kI64, kF16})) return false;
+  // Constants fold more easily at their own width, and dead code need not be lowered.
+  Tidy(target, shader);
+  bool changed = false;
+  for (const Pass* pass : {&passes::kLowerI64, &passes::kLowerF16, &passes::kLowerSmallIntegers})
+    changed |= Run(target, shader, *pass);
+  return changed;
+}
+
 // An output's initial value is a store before anything else.
 void StoreInitialOutputs(Shader& shader) {
   const EntryPoint& entry = shader.entry_points()[0];
@@ -182,7 +194,8 @@ void PrepareEntryPoint(Target& target) {
   for (const Value global : shader.Globals()) {
     if (shader.OpOf(global) == Op::kForeign && shader.TypeOf(global).IsVoid()) shader.Remove(global);
   }
-  if (Run(target, shader, passes::kPromoteVariables) || specialized) Tidy(target, shader);
+  const bool lowered = LowerWidths(target, shader);
+  if (Run(target, shader, passes::kPromoteVariables) || specialized || lowered) Tidy(target, shader);
   if (!target.error) ReadModes(target);
   if (target.error || !target.Is(ProgramType::kCompute)) return;
   NoteDivergentBarriers(target);
