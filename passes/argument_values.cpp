@@ -221,4 +221,43 @@ Result<Value> LoadArgument(Builder& b, const PassArgument& argument) {
   return Error{"cannot load `" + key + "`: " + value.error().message};
 }
 
+Value SelectChoice(Builder& b, Value choice, uint32_t count, const std::function<Value(uint32_t)>& build) {
+  Shader& shader = b.shader();
+  if (shader.IsConstant(choice)) return build(static_cast<uint32_t>(shader.BitsOf(choice)));
+  Value chosen = build(0);
+  for (uint32_t index = 1; index < count; ++index) {
+    const Value candidate = build(index);
+    chosen = b.Select(b.IEq(choice, shader.Int(index)), candidate, chosen);
+  }
+  return chosen;
+}
+
+const PassArgument* NumberedArgument(const PassContext& context, uint32_t number) {
+  for (const PassArgument& argument : context.arguments()) {
+    if (argument.number == number && argument.key() == Parameter::kNumbered) return &argument;
+  }
+  return nullptr;
+}
+
+Status CheckArguments(const PassContext& context, std::initializer_list<std::string_view> keys, int64_t least,
+                      int64_t most) {
+  for (const PassArgument& argument : context.arguments()) {
+    if (!argument.is_literal() || std::ranges::count(keys, argument.key()) == 0) continue;
+    for (const int64_t number : std::span(argument.integers).first(argument.parameter->lanes)) {
+      if (number >= least && number <= most) continue;
+      const bool is_numbered = argument.key() == Parameter::kNumbered;
+      return Error{"`" + (is_numbered ? std::to_string(argument.number) : std::string(argument.key())) +
+                   "` must be from " + std::to_string(least) + " to " + std::to_string(most) + ", not " +
+                   std::to_string(number)};
+    }
+  }
+  return {};
+}
+
+Result<Descriptor> DescriptorArgument(const PassContext& context) {
+  if (const Status status = CheckArguments(context, {"set", "binding"}, 0, INT32_MAX); !status) return status.error();
+  return Descriptor{static_cast<uint32_t>(context.argument("set").integer()),
+                    static_cast<uint32_t>(context.argument("binding").integer())};
+}
+
 }  // namespace irpass

@@ -123,4 +123,16 @@ PassResult AtFinalOutputs(PassContext& context, std::span<const Stage> stages, c
   return changed;
 }
 
+Result<Stage> LastVertexStage(const Shader& shader) {
+  const Result<std::vector<EntryPoint>> entries = EntryPointsOf(shader, kVertexStages);
+  if (!entries) return entries.error();
+  const EntryPoint& first = entries->front();
+  for (const EntryPoint& entry : *entries) {
+    if (entry.stage == first.stage) continue;
+    return Error{"either the " + std::string(NameOf(first.stage)) + " or the " + std::string(NameOf(entry.stage)) +
+                 " shader may be the last before the rasterizer: choose with `keep-entry-point`"};
+  }
+  return first.stage;
+}
+
 }  // namespace irpass

@@ -15,18 +15,6 @@ ComponentType ComponentTypeOf(Type type) {
   return type.IsFloat() && type.bits() == 32 ? ComponentType::kFloat : ComponentType::kUint;
 }
 
-bool IsPatch(const Shader& shader, Value variable) {
-  const auto says_so = [&](AttributeList attributes) {
-    const std::optional<uint32_t> builtin = shader.Find(attributes, Decoration::kBuiltIn);
-    return shader.Find(attributes, Decoration::kPatch) || builtin == Raw(BuiltIn::kTessLevelOuter) ||
-           builtin == Raw(BuiltIn::kTessLevelInner);
-  };
-  Type type = shader.PointeeOf(variable);
-  while (shader.KindOf(type) == TypeKind::kArray) type = shader.Describe(type).element;
-  const bool has_members = shader.KindOf(type) == TypeKind::kStruct && !shader.Members(type).empty();
-  return says_so(shader.AttributesOf(variable)) || (has_members && says_so(shader.Members(type)[0].attributes));
-}
-
 bool IsSecondSource(const Shader& shader, Value variable) { return shader.Find(variable, Decoration::kIndex) == 1U; }
 
 bool IsPerSample(const Shader& shader, Value variable) {
@@ -51,25 +39,8 @@ bool Accesses(const Target& target, bool (*is_wanted)(const Shader&, Value)) {
 
 }  // namespace
 
-bool IsPerVertex(const Shader& shader, Stage stage, Value variable) {
-  const bool has_vertices =
-      stage == Stage::kTessellationControl || (shader.StorageOf(variable) == Storage::kInput &&
-                                               (stage == Stage::kGeometry || stage == Stage::kTessellationEvaluation));
-  return has_vertices && shader.KindOf(shader.PointeeOf(variable)) == TypeKind::kArray && !IsPatch(shader, variable);
-}
-
 Interface::Interface(Target& target) : target_(target) {
-  if (target.FromDxbc()) {
-    for (const DxbcOrigin::Part& original : target.shader.info().dxbc->parts) {
-      const Part part{MakeTag((original.tag + "    ")), std::as_bytes(std::span(original.data))};
-      const std::optional<SignatureKind> kind = SignatureKindOf(part.tag);
-      if (!kind) continue;
-      const Result<Signature> signature = Signature::Parse(part);
-      if (!signature) target.Fail("the original signature is damaged: " + signature.error().message);
-      for (uint32_t index = 0; signature && index < signature->size(); ++index)
-        elements(*kind).push_back({(*signature)[index]});
-    }
-  }
+  if (target.FromDxbc()) ReadOriginalSignatures();
   if (target.Is(kPixel) && !target.FromDxbc()) {
     has_second_source_ = Accesses(target, IsSecondSource);
     shades_samples_ = Accesses(target, IsPerSample);
@@ -87,6 +58,7 @@ Interface::Interface(Target& target) : target_(target) {
       Map(target.shader, layout, Phase::kMain, variable, ports);
     ports.clear();
   }
+  if (target.FromDxbc()) DropRemovedInputs();
   for (const Element& element : elements(SignatureKind::kOutput)) {
     const uint32_t number = element.signature.register_index;
     if (target.Is(kPixel) && number != SignatureElement::kNoRegister)
@@ -184,6 +156,7 @@ void Interface::MapVector(Cursor& cursor, Type type) {
                                    .register_index = number,
                                    .mask = static_cast<uint8_t>((2U << (lane % 4)) - 1),
                                    .stream = cursor.stream};
+    if (target_.FromDxbc()) AmendLocation(cursor, element, lane % 4);
     cursor.ports.push_back(Claim(cursor, element, lane % 4, cursor.is_output && !is_target));
   }
   cursor.location += (cursor.component + lanes + 3) / 4;
@@ -219,6 +192,7 @@ Port Interface::Claim(const Cursor& cursor, const SignatureElement& element, uin
     found = &all.emplace_back(Element{.signature = element, .is_required = is_required});
   }
   if (!target_.FromDxbc()) found->signature.mask |= element.mask;
+  found->is_mapped = true;
 
   using enum Interpolation;
   const bool is_position = element.system_value == SystemValue::kPosition;
@@ -247,16 +221,18 @@ llvm::SmallVector<SignatureElement, 16> Interface::Finish(SignatureKind kind) {
   llvm::SmallVector<SignatureElement, 16> result;
   for (const Element& element : elements(kind)) {
     // A domain shader lists all that its hull shader gives.
-    const bool is_listed = element.used != 0 || element.is_required ||
+    const bool is_original = target_.FromDxbc() && element.edit != Element::Edit::kAdded;
+    const bool is_listed = is_original || element.used != 0 || element.is_required ||
                            (!is_output && target_.Is(kDomain) && element.signature.system_value == SystemValue::kNone);
     if (!is_listed) continue;
     result.push_back(element.signature);
+    if (is_original && element.edit == Element::Edit::kNone) continue;
     result.back().usage = is_output ? ~element.used & 0xF : element.used;
   }
   std::ranges::sort(result, {}, [](const SignatureElement& it) {
     return std::tuple(it.stream, it.register_index, it.mask, it.name);
   });
-  for (size_t index = 1; index < result.size(); ++index) {
+  for (size_t index = 1; index < result.size() && !target_.FromDxbc(); ++index) {
     const SignatureElement& a = result[index - 1];
     const SignatureElement& b = result[index];
     const bool mixes =

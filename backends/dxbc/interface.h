@@ -3,6 +3,7 @@
 #pragma once
 
 #include <irpass/formats/dxbc/signature.h>
+#include <irpass/passes/interface.h>
 
 #include "layout.h"
 #include "machine/code.h"
@@ -44,10 +45,10 @@ struct Element {
   bool is_required = false;  // other stages count on it, so it is declared and written even if the code does neither
   OperandType own_type = OperandType::kNull;  // for depth and the like, which have no register
   uint8_t used = 0;
+  bool is_mapped = false;  // to a variable
+  // For DXBC input: what passes have made of the original element.
+  enum class Edit : uint8_t { kNone, kChanged, kAdded } edit = Edit::kNone;
 };
-
-// Whether a variable is an array with an element for each vertex or control point.
-bool IsPerVertex(const Shader& shader, Stage stage, Value variable);
 
 class Interface {
  public:
@@ -60,6 +61,8 @@ class Interface {
   llvm::SmallVectorImpl<Element>& elements(SignatureKind kind) { return elements_[Raw(kind)]; }
   // Once the code has marked what it uses: those that belong in the signature, in its order.
   llvm::SmallVector<SignatureElement, 16> Finish(SignatureKind kind);
+  // Whether DXBC input needs another signature than the one that it had.
+  bool IsAmended(SignatureKind kind) const { return is_amended_[Raw(kind)]; }
 
  private:
   // What holds for the variable or member that is being mapped.
@@ -93,11 +96,17 @@ class Interface {
   Port MapPixelOutput(std::string_view name, OperandType type, ComponentType component_type);
   bool Fits(const Cursor& cursor, const SignatureElement& element);
   Port Claim(const Cursor& cursor, const SignatureElement& element, uint32_t component, bool is_required);
+  void ReadOriginalSignatures();
+  void DropRemovedInputs();
+  void AmendLocation(const Cursor& cursor, const SignatureElement& wanted, uint32_t component);
+  Port AmendSystemValue(const Cursor& cursor, SignatureElement wanted);
+  Element& Amend(SignatureKind kind, Element* element, const SignatureElement& added = {});
   uint32_t OriginalRegister(const Cursor& cursor) const;
   uint32_t RegisterCount() const { return target_.version.AtLeast(4, 1) ? 32 : 16; }
 
   Target& target_;
   std::array<llvm::SmallVector<Element, 8>, 3> elements_;
+  std::array<bool, 3> is_amended_{};
   uint32_t render_targets_ = 0;
   bool has_second_source_ = false;
   bool shades_samples_ = false;

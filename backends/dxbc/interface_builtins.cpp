@@ -1,6 +1,8 @@
 // Built-ins as system values. Those that pass between stages have the last registers, which locations do not reach.
 #include "interface.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <bit>
 
 namespace irpass::dxbc::backend {
@@ -71,7 +73,7 @@ Port Interface::MapSystemValue(const Cursor& cursor, SignatureElement element, u
       if (!is_position) --lane;
     }
   }
-  return {};
+  return AmendSystemValue(cursor, element);
 }
 
 Port Interface::MapFactor(const Cursor& cursor, bool is_inner, uint32_t lane) {
@@ -97,12 +99,14 @@ void Interface::RequireFactors(Layout& layout) {
 
 Port Interface::MapPixelOutput(std::string_view name, OperandType type, ComponentType component_type) {
   llvm::SmallVectorImpl<Element>& outputs = elements(SignatureKind::kOutput);
-  if (!target_.FromDxbc() && std::ranges::count(outputs, type, &Element::own_type) == 0) {
-    outputs.push_back({.signature = {.name = name,
-                                     .type = component_type,
-                                     .register_index = SignatureElement::kNoRegister,
-                                     .mask = 1},
-                       .own_type = type});
+  const auto lower = [](char letter) { return llvm::toLower(letter); };
+  const auto has_name = [&](const Element& it) {
+    return std::ranges::equal(it.signature.name, name, {}, lower, lower);
+  };
+  if (std::ranges::none_of(outputs, has_name)) {
+    const SignatureElement element{
+        .name = name, .type = component_type, .register_index = SignatureElement::kNoRegister, .mask = 1};
+    Amend(SignatureKind::kOutput, nullptr, element).own_type = type;
   }
   return Single(type);
 }

@@ -45,7 +45,6 @@ struct Target {
   bool is_invariant = false;  // another shader must get the same bits for some output
 
   std::array<uint32_t, 3> group_size = {1, 1, 1};
-  bool has_group_size = false;  // from a WorkgroupSize, which overrides the modes
   uint32_t geometry_instances = 1;
   Topology topology{};
   uint32_t max_output_vertices = 0;

@@ -43,7 +43,7 @@ void Package(Target& target, Resources& resources, Interface& interface, Layout&
   for (const SignatureKind kind : kinds) {
     const auto original = std::ranges::find_if(
         originals, [&](const DxbcOrigin::Part& part) { return SignatureKindOf(tag_of(part)) == kind; });
-    if (original != originals.end()) {
+    if (original != originals.end() && !interface.IsAmended(kind)) {
       container.Set(tag_of(*original), std::as_bytes(std::span(original->data)));
       continue;
     }

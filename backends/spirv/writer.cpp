@@ -62,9 +62,15 @@ class Writer {
   // Before any built-in, since the stage's capability may be one that allows it.
   void UseStage(const EntryPoint& entry) {
     out_.features.Use(entry.stage);
-    if (entry.stage != Stage::kVertex && entry.stage != Stage::kTessellationEvaluation) return;
+    const bool is_geometry = entry.stage == Stage::kGeometry;
+    const bool is_tessellation =
+        entry.stage == Stage::kTessellationControl || entry.stage == Stage::kTessellationEvaluation;
     for (const Value variable : entry.variables) {
       const std::optional<uint32_t> builtin = shader_.Find(variable, Decoration::kBuiltIn);
+      if (builtin == Raw(BuiltIn::kPointSize) && (is_geometry || is_tessellation)) {
+        out_.features.Suggest(is_geometry ? Capability::kGeometryPointSize : Capability::kTessellationPointSize);
+      }
+      if (entry.stage != Stage::kVertex && entry.stage != Stage::kTessellationEvaluation) continue;
       if (builtin == Raw(BuiltIn::kLayer) || builtin == Raw(BuiltIn::kViewportIndex)) {
         out_.features.Suggest(Capability::kShaderViewportIndexLayerEXT);
       }

@@ -26,7 +26,7 @@ void ReadGroupSize(Target& target) {
   const Mode* literal = target.entry().FindMode(kLocalSize);
   const Mode* by_id = target.entry().FindMode(kLocalSizeId);
   std::array<uint32_t, 3>& size = target.group_size;
-  for (uint32_t axis = 0; axis < 3 && !target.has_group_size; ++axis) {
+  for (uint32_t axis = 0; axis < 3; ++axis) {
     if (by_id != nullptr) {
       size[axis] = static_cast<uint32_t>(
           target.shader.SplatBits(target.shader.Resolve(Value(by_id->arguments[axis]))).value_or(0));

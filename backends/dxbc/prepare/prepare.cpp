@@ -9,6 +9,7 @@
 #include <irpass/passes/interface.h>
 #include <irpass/passes/legalize_exits.h>
 #include <irpass/passes/run.h>
+#include <irpass/passes/specialize.h>
 #include <irpass/passes/widen_position.h>
 #include <irpass/passes/widths.h>
 
@@ -43,6 +44,20 @@ void ChooseEntryPoint(Target& target) {
   if ((model.major != 4 && model.major != 5) || model.minor > 1)
     return target.Fail("the shader model must be 4.0, 4.1, 5.0 or 5.1");
   target.version = {kTypeByStage[Raw(stage)], model.major, model.minor};
+}
+
+// DXBC has no specialization constants.
+bool FreezeConstants(Target& target) {
+  const auto given = [&](uint32_t id) {
+    std::optional<double> number;
+    for (const SpecializationValue& value : target.options.specialization) {
+      if (value.id == id) number = value.number;
+    }
+    return number;
+  };
+  const Result<bool> changed = Specialize(target.shader, given, OtherConstants::kTakeDefaults);
+  if (!changed) target.Fail(changed.error().message);
+  return changed && *changed;
 }
 
 // An interlock becomes a property of the views, and non-semantic instructions have no effect to keep.
@@ -189,7 +204,7 @@ void PrepareEntryPoint(Target& target) {
   Shader& shader = target.shader;
   WidenPosition(shader);
   StoreInitialOutputs(shader);
-  const bool specialized = Specialize(target);
+  const bool specialized = FreezeConstants(target);
   // Global `spirv` instructions could keep other entry points' functions alive.
   for (const Value global : shader.Globals()) {
     if (shader.OpOf(global) == Op::kForeign && shader.TypeOf(global).IsVoid()) shader.Remove(global);

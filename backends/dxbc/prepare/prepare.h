@@ -18,7 +18,6 @@ void ExtractPhase(Target& target, Shader& shader, Phase phase);
 void PrepareCode(Target& target, Shader& shader, Phase phase, Resources& resources);
 
 // The parts of those. Each returns whether it changed anything.
-bool Specialize(Target& target);
 void ReadModes(Target& target);
 bool ExpandMath(Shader& shader);
 bool ExpandDoubles(Shader& shader);

@@ -34,4 +34,7 @@ Result<std::vector<EntryPoint>> EntryPointsOf(const Shader& shader, std::span<co
 using OutputCode = std::function<Status(Builder& b, const EntryPoint& entry)>;
 PassResult AtFinalOutputs(PassContext& context, std::span<const Stage> stages, const OutputCode& build);
 
+// Which of kVertexStages the shader is. If it has several, nothing says which is last, and that is an error too.
+Result<Stage> LastVertexStage(const Shader& shader);
+
 }  // namespace irpass

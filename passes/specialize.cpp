@@ -1,11 +1,11 @@
-// DXBC has no specialization constants, so they and the expressions of them become plain constants.
+#include <irpass/passes/specialize.h>
+
 #include <irpass/ir/fold.h>
 #include <irpass/ir/soft_float.h>
 #include <irpass/ir/text.h>
+#include <llvm/ADT/SmallVector.h>
 
-#include "prepare.h"
-
-namespace irpass::dxbc::backend {
+namespace irpass {
 namespace {
 
 Value SignlessElement(Shader& shader, Value constant, uint32_t index) {
@@ -41,29 +41,28 @@ Value FoldComposite(Shader& shader, Value value) {
   return shader.Composite(type, chosen);
 }
 
-Value GivenConstant(Target& target, const SpecializationValue& given, Type type) {
-  if (type.IsFloat()) return target.shader.Float(type, given.number);
-  const SoftFloat number = SoftFloat::FromDouble(64, given.number);
+Result<Value> GivenConstant(Shader& shader, uint32_t id, double given, Type type) {
+  if (type.IsFloat()) return shader.Float(type, given);
+  const SoftFloat number = SoftFloat::FromDouble(64, given);
   const uint64_t magnitude = number.IntegerMagnitude().value_or(0);
   const bool is_whole = std::is_eq(number <=> SoftFloat::FromInteger(64, number.negative(), magnitude));
   if (!is_whole || magnitude > (number.negative() ? (type.bit_mask() / 2) + 1 : type.bit_mask())) {
-    target.Fail("the value for specialization constant " + std::to_string(given.id) + " is not " +
-                PrintType(target.shader, type));
+    return Error{"the value for specialization constant " + std::to_string(id) + " is not " + PrintType(shader, type)};
   }
-  return target.shader.Constant(type, number.negative() ? 0 - magnitude : magnitude);
+  return shader.Constant(type, number.negative() ? 0 - magnitude : magnitude);
 }
 
-Value Fold(Target& target, Value value) {
-  Shader& shader = target.shader;
+Result<Value> Freeze(Shader& shader, Value constant, const GivenValue& given, OtherConstants others) {
+  const Type type = shader.TypeOf(constant);
+  if (const std::optional<uint32_t> id = shader.Find(constant, Decoration::kSpecId)) {
+    if (const std::optional<double> number = given(*id)) return GivenConstant(shader, *id, *number, type);
+  }
+  return others == OtherConstants::kStay ? Value() : shader.WithType(shader.Operand(constant, 0), type);
+}
+
+Value Fold(Shader& shader, Value value) {
   const Op op = shader.OpOf(value);
   const Type type = shader.TypeOf(value);
-  if (op == Op::kSpecialization) {
-    Value constant = shader.WithType(shader.Operand(value, 0), type);
-    for (const SpecializationValue& given : target.options.specialization) {
-      if (shader.Find(value, Decoration::kSpecId) == given.id) constant = GivenConstant(target, given, type);
-    }
-    return constant;
-  }
   if (op == Op::kVariable || op == Op::kForeign || shader.OperandCount(value) == 0) return {};
   llvm::SmallVector<Datum, 4> operands;
   for (const Value operand : shader.Operands(value)) {
@@ -79,36 +78,51 @@ Value Fold(Target& target, Value value) {
   return type.IsPrimitive() && !type.IsFloat() ? shader.Zero(type) : Value();
 }
 
-void CheckLengths(Target& target) {
-  const Shader& shader = target.shader;
+// The built-in overrides the modes, and a plain constant cannot be one.
+Status SetGroupSize(Shader& shader, const Datum& size) {
+  Mode mode{ExecutionMode::kLocalSize};
+  for (uint32_t axis = 0; axis < 3; ++axis) mode.arguments[axis] = static_cast<uint32_t>(size[axis]);
+  if (std::ranges::count(mode.arguments, 0U) != 0) return Error{"a group must have at least 1 thread along each side"};
+  for (EntryPoint& entry : shader.entry_points()) {
+    using enum Stage;
+    if (std::ranges::count(std::array{kGLCompute, kTaskNV, kMeshNV, kTaskEXT, kMeshEXT}, entry.stage) == 0) continue;
+    std::erase_if(entry.modes,
+                  [&](const Mode& old) { return old.kind == mode.kind || old.kind == ExecutionMode::kLocalSizeId; });
+    entry.modes.push_back(mode);
+  }
+  return {};
+}
+
+Status CheckLengths(const Shader& shader) {
   for (uint32_t index = Type::kFirstDescribed; index < shader.type_count(); ++index) {
     const Value length = shader.Describe(Type(index)).length;
     const std::optional<uint64_t> bits = length ? shader.SplatBits(shader.Resolve(length)) : std::nullopt;
     if (bits && (*bits == 0 || *bits > INT32_MAX)) {
-      target.Fail("specialization gives an array the length " + std::to_string(static_cast<int32_t>(*bits)) +
-                  ", and it must be at least 1");
+      return Error{"specialization gives an array the length " + std::to_string(static_cast<int32_t>(*bits)) +
+                   ", and it must be at least 1"};
     }
   }
+  return {};
 }
 
 }  // namespace
 
-bool Specialize(Target& target) {
-  Shader& shader = target.shader;
+Result<bool> Specialize(Shader& shader, const GivenValue& given, OtherConstants others) {
   bool changed = false;
   for (const Value global : shader.Globals()) {
-    const Value constant = Fold(target, global);
-    if (!constant) continue;
-    const std::optional<Datum> size = DatumOf(shader, constant);
+    const bool is_specialization = shader.OpOf(global) == Op::kSpecialization;
+    const Result<Value> constant = is_specialization ? Freeze(shader, global, given, others) : Fold(shader, global);
+    if (!constant) return constant.error();
+    if (!*constant) continue;
+    const std::optional<Datum> size = DatumOf(shader, *constant);
     if (size && shader.Find(global, Decoration::kBuiltIn) == Raw(BuiltIn::kWorkgroupSize)) {
-      for (uint32_t axis = 0; axis < 3; ++axis) target.group_size[axis] = static_cast<uint32_t>((*size)[axis]);
-      target.has_group_size = true;
+      if (const Status status = SetGroupSize(shader, *size); !status) return status.error();
     }
-    shader.Replace(global, constant);
+    shader.Replace(global, *constant);
     changed = true;
   }
-  if (changed) CheckLengths(target);
+  if (const Status status = changed ? CheckLengths(shader) : Status(); !status) return status.error();
   return changed;
 }
 
-}  // namespace irpass::dxbc::backend
+}  // namespace irpass
