@@ -118,7 +118,7 @@ Pipeline Pick(const Host& host, Stages stages) {
   // Last, to see all the arithmetic. Clearing marks would reach the positions of a shader with other stages too.
   add(!host.cheap_precise && stages.fragment && stages.only_fragment, "allow-contraction");
   add(!host.cheap_precise && stages.fragment, "force-precise");
-  add(!host.cheap_precise && stages.invariant_position, "mark-precise");
+  add(!host.cheap_precise && stages.invariant_position, "invariant-position");
   return *Pipeline::Parse(text);
 }
 

@@ -146,7 +146,7 @@ class Packer {
     const PackedVariable& variable = variables_[numbers_.Get(pointer)];
     const bool copies = op == Op::kLoad || op == Op::kStore;
     const bool is_known = uses == 1 && variable.words &&
-                          !(variable.is_arrayed && shader_.OpOf(pointer) == Op::kVariable) &&
+
                           (copies || op == Op::kArrayLength || shader_.Is(value, Traits::kIsAtomic));
     const auto refusal = [&] {
       return Error{"`" + std::string(shader_.OpNameOf(value)) + "` cannot use memory that has been turned into words"};

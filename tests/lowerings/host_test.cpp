@@ -72,6 +72,7 @@ TEST(Host, MoltenVkKeepsPreciseOnlyWhereItMatters) {
     void main() { gl_Position = x * x; shade = x + x.wzyx; })";
   const std::string vertex = Compiled(Glsl("vert", "invariant gl_Position;\n" + body), "moltenvk");
   EXPECT_THAT(vertex, HasSubstr("fmul precise"));
+  EXPECT_THAT(vertex, HasSubstr("fadd f32"));
   EXPECT_THAT(Compiled(Glsl("vert", body), "moltenvk"), Not(HasSubstr("precise")));
 }
 

@@ -41,7 +41,7 @@ std::optional<std::pair<Value, bool>> FindOwnExit(const Shader& shader, Value lo
 Result<Value> Cap(Builder& b, Value loop, const PassArgument& rounds) {
   Shader& shader = b.shader();
   const Result<Value> limit = LoadArgument(b, rounds);
-  if (!limit) return limit;
+  if (!limit) return limit.error();
   const std::optional<std::pair<Value, bool>> exit = FindOwnExit(shader, loop);
   const Value count = b.AddParam(loop, kI32, shader.Int(0));
   b.MoveAfter(loop);
