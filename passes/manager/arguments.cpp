@@ -76,7 +76,8 @@ Status ParseChoice(std::string_view key, std::string_view value, PassArgument& a
 Status ParseValue(std::string_view key, std::string_view value, PassArgument& argument) {
   const Parameter& parameter = *argument.parameter;
   const auto needs = [&](const std::string& what) {
-    return Error{Quoted(key) + " needs " + what + ", not " + Quoted(value)};
+    const size_t hint = std::min(what.find(';'), what.size());
+    return Error{Quoted(key) + " needs " + what.substr(0, hint) + ", not " + Quoted(value) + what.substr(hint)};
   };
   if (parameter.type == ParameterType::kText) {
     argument.text = value;

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "manager/suggest.h"
+
 namespace irpass {
 namespace {
 
@@ -52,8 +54,10 @@ Result<VertexFormat> VertexFormat::Parse(std::string_view name) {
   }
   const size_t reading = IndexIn(kReadings, name.substr(reading_at, swap_at - reading_at));
   if (reading == kReadings.size()) {
-    return Error{
-        "_unorm, _snorm, _snorm_nozero, _uscaled, _sscaled, _uint, _sint, _ufloat or _sfloat after its channels"};
+    std::array<std::string, kReadings.size()> names;
+    for (size_t at = 0; at < names.size(); ++at)
+      names[at].append(name, 0, reading_at).append(kReadings[at]).append(name, swap_at);
+    return Error{"a known format" + Suggest(name, std::vector<std::string_view>(names.begin(), names.end()))};
   }
   const size_t swap = IndexIn(kSwaps, name.substr(swap_at));
   if (swap == kSwaps.size()) return Error{"_swap16, _swap32 or _swap_halves at its end"};
