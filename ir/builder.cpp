@@ -36,13 +36,16 @@ Type ResultOf(char letter, Type first) {
 
 Type FirstType(const Shader& shader, Values operands) { return operands.empty() ? kVoid : shader.TypeOf(operands[0]); }
 
+// Where it is not, any type will do for what is built: the validator names the mistake.
+bool IsPointer(const Shader& shader, Value value) { return shader.KindOf(shader.TypeOf(value)) == TypeKind::kPointer; }
+
 }  // namespace
 
 Type InferType(const Shader& shader, Op op, Values operands) {
   if (op == Op::kSelect) return shader.TypeOf(operands[1]);
   if (op == Op::kCall) return shader.TypeOf(operands[0]);
   const bool yields_pointee = op == Op::kLoad || (Has(TraitsOf(op), Traits::kIsAtomic) && op != Op::kAtomicStore);
-  if (yields_pointee) return shader.PointeeOf(operands[0]).Signless();
+  if (yields_pointee) return IsPointer(shader, operands[0]) ? shader.PointeeOf(operands[0]).Signless() : kI32;
   return ResultOf(InfoOf(op).result(), FirstType(shader, operands));
 }
 
@@ -80,6 +83,7 @@ Value Builder::Extract(Value composite, uint32_t index) {
 }
 
 Value Builder::Access(Value pointer, Values indices) {
+  if (!IsPointer(*shader_, pointer)) return Emit(Op::kAccess, kI32, {pointer});
   llvm::SmallVector<Value, 8> operands = {pointer};
   Type type = shader_->PointeeOf(pointer);
   for (const Value index : indices) {

@@ -117,6 +117,7 @@ irpass_error irpass_translate(irpass_compiler* compiler, irpass_bytes input, con
 
 irpass_error irpass_compile_shader(irpass_compiler* compiler, const irpass_shader* shader,
                                    const irpass_options* options, irpass_bytes* output) {
+  if (shader == nullptr) return Deliver(*compiler, irpass::Error{"the shader is null"}, OptionsIn(options), *output);
   return Deliver(*compiler, compiler->compiler.Compile(shader->shader, OptionsIn(options)), OptionsIn(options),
                  *output);
 }

@@ -20,6 +20,7 @@ class Cutter {
     blocks_.fence = shader_.Insert(shader_.EndOf(blocks_.function), {.op = Op::kUnreachable});
     for (Value statement = shader_.Next(blocks_.function); statement != blocks_.fence; statement = Add(statement)) {
       if (const Status status = BindLabels(statement); !status) return status.error();
+      if (const Status status = CheckBranchesIn(statement); !status) return status.error();
     }
     return std::move(blocks_);
   }
@@ -62,6 +63,35 @@ class Cutter {
     return {};
   }
 
+  bool IsSite(Value value) const { return shader_.OpOf(value) == Op::kUnreachable && shader_.ImmediateOf(value) != 0; }
+
+  // A call returns to the end of the outermost construct, so nothing may be left to do on the way there.
+  bool EndsAll(std::span<const Value> openers) const {
+    for (size_t depth = 0; depth < openers.size(); ++depth) {
+      const Value end = shader_.EndOf(openers[depth]);
+      if (shader_.OpOf(openers[depth]) == Op::kLoop || FirstAfter(shader_, end) != shader_.Next(end)) return false;
+      if (depth != 0 && !IsJumpTo(shader_, shader_.Next(end), shader_.EndOf(openers[depth - 1]))) return false;
+    }
+    return true;
+  }
+
+  Status CheckBranchesIn(Value statement) const {
+    if (!shader_.Is(statement, Traits::kOpens)) return {};
+    llvm::SmallVector<Value, 8> openers;
+    for (const Value value : shader_.Range(statement, shader_.EndOf(statement))) {
+      if (shader_.Is(value, Traits::kOpens)) openers.push_back(value);
+      if (value == shader_.EndOf(openers.back())) openers.pop_back();
+      if (!IsSite(value)) continue;
+      if (!shader_.Is(shader_.Next(value), Traits::kStructural) || shader_.Is(shader_.Next(value), Traits::kOpens))
+        return Error{Locate(shader_, value) + "a branch or a call must come last in its arm"};
+      if (recording_.branches[shader_.ImmediateOf(value) - 1].kind == Branch::Kind::kCall && !EndsAll(openers)) {
+        return Error{Locate(shader_, value) +
+                     "a call stands in a construct that loops, yields a value or has more to do: use labels instead"};
+      }
+    }
+    return {};
+  }
+
   // Takes an instruction or a whole construct, and returns the next.
   Value Add(Value statement) {
     if (!shader_.Is(statement, Traits::kOpens)) {
@@ -89,7 +119,7 @@ class Cutter {
 
   void Note(Value value) {
     ++open_.size;
-    if (shader_.OpOf(value) != Op::kUnreachable || shader_.ImmediateOf(value) == 0) return;
+    if (!IsSite(value)) return;
     blocks_.sites.push_back(value);
     ++open_.sites.size;
   }

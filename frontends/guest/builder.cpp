@@ -11,6 +11,7 @@
 #include "registers.h"
 #include "structure.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
@@ -28,6 +29,21 @@ PassResult ToTypedSsa(PassContext& context) {
     if (PassResult result = context.Run(*pass); !result) return result;
   }
   return true;
+}
+
+Status CheckLocations(const Shader& shader, const EntryPoint& entry) {
+  llvm::SmallDenseSet<std::tuple<uint32_t, uint32_t, uint32_t, uint32_t>, 32> taken;
+  for (const Value variable : entry.variables) {
+    const auto number = [&](Decoration kind) { return shader.Find(variable, kind).value_or(0); };
+    const std::optional<uint32_t> location = shader.Find(variable, Decoration::kLocation);
+    const Storage storage = shader.StorageOf(variable);
+    if (location &&
+        !taken.insert({Raw(storage), *location, number(Decoration::kComponent), number(Decoration::kIndex)}).second) {
+      return Error{(storage == Storage::kInput ? "input " : "output ") + std::to_string(*location) +
+                   " is used with two types: keep to one, and cast its values"};
+    }
+  }
+  return {};
 }
 
 constexpr Pass kToTypedSsa{.name = "guest", .run = ToTypedSsa};
@@ -161,7 +177,10 @@ void GuestBuilder::GotoTable(Value index, std::span<const Label> targets) {
 
 // One case for each target, so that none becomes a merge by being listed twice.
 void GuestBuilder::Dispatch(Value selector, std::span<const uint32_t> values, std::span<const Label> targets) {
-  if (!Check(!targets.empty(), "an indirect branch has no target")) return;
+  if (!Check(!targets.empty(), "an indirect branch has no target") ||
+      !Check(shader().TypeOf(selector) == kI32, "an indirect branch goes by an i32")) {
+    return;
+  }
   std::vector<uint32_t> order(targets.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](uint32_t at) { return std::pair(targets[at].key(), values[at]); });
@@ -198,6 +217,7 @@ Status GuestBuilder::Finish() {
   Exit();
   recording_->status = Error{"Finish has been called already"};
 
+  if (Status status = CheckLocations(shader(), entry()); !status) return status;
   const Value function = entry().function;
   Result<guest::Blocks> blocks = guest::CutIntoBlocks(shader(), function, *recording_);
   if (!blocks) return blocks.error();

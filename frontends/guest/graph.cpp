@@ -79,7 +79,10 @@ class GraphBuilder {
       if (frames_[frame].site == site) return Error{"the call of " + Describe(branch.target) + " is recursive"};
       ++size_;
     }
-    frames_.push_back({site, next, branch.stop ? blocks_.Find(*branch.stop) : kNoBlock});
+    const BlockIndex stop = branch.stop ? blocks_.Find(*branch.stop) : kNoBlock;
+    if (branch.stop && stop == kNoBlock)
+      return Error{"a call stops at " + Describe(*branch.stop) + ", which is not bound"};
+    frames_.push_back({site, next, stop});
     return NodeAt({static_cast<uint32_t>(frames_.size()) - 1, target});
   }
 

@@ -12,6 +12,31 @@ using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+TEST_F(CommandLine, ReplacesNoInputThroughALink) {
+  Put("in/a.ir", kText);
+  Put("in/b.ir", kText);
+  Put("in/c.ir", kText);
+  Put("out/c.ir", kText);
+  std::filesystem::create_symlink("../in/b.ir", PathOf("out/a.ir"));
+  std::filesystem::create_symlink("../out/c.ir", PathOf("in/d.ir"));
+  EXPECT_THAT(Fail(1, {"-O", "in", "-o", "out"}), HasSubstr("2 succeeded, 2 failed"));
+  EXPECT_EQ(Get("in/b.ir"), kText);
+  EXPECT_EQ(Get("in/d.ir"), kText);
+}
+
+TEST_F(CommandLine, TellsNoMatchFromADamagedShader) {
+  Put("in/a.ir", kText);
+  Put("in/b.spv", "damaged");
+  EXPECT_THAT(Fail(2, {"grep", "fdiv", "in"}), HasSubstr("b.spv"));
+}
+
+TEST_F(CommandLine, FindsNoDifferenceBetweenDxbcAndItsTranslation) {
+  Put("a.ir", "entry compute local_size(1, 1, 1) function {}");
+  Succeed({"a.ir", "-o", "a.dxbc"});
+  Succeed({"a.dxbc", "-o", "a.spv"});
+  EXPECT_EQ(Succeed({"diff", "a.dxbc", "a.spv"}), "");
+}
+
 TEST_F(CommandLine, TranslatesAFolderIntoTheSameTree) {
   Put("in/a.frag.ir", kText);
   Put("in/deep/ér/b.bin", Spirv());

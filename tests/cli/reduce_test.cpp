@@ -40,11 +40,24 @@ TEST_F(CommandLine, ReducingKeepsTheSameFailure) {
   EXPECT_THAT(Get("b.ir"), AllOf(HasSubstr("fadd"), Not(HasSubstr("fdiv"))));
 }
 
+TEST_F(CommandLine, ReducingReachesAShellInsideTheTest) {
+  Put("a.ir", kText);
+  Fail(0, {"reduce", "a.ir", "-o", "b.ir", "--test", "sh -c 'cat {} && ! grep -q fdiv {}'"});
+  EXPECT_THAT(Get("b.ir"), AllOf(HasSubstr("fdiv"), Not(HasSubstr("fadd"))));
+}
+
+TEST_F(CommandLine, ReducingKeepsLessCodeInMoreBytes) {
+  Put("a.ir", "%o=var output f32@location(0)\nentry vertex function{\n%a=sqrt f32 2.0\n%b=sin f32 %a\nstore %o,%b\n}");
+  Fail(0, {"reduce", "a.ir", "-o", "b.ir", "--test", "! grep -q store {}"});
+  EXPECT_THAT(Get("b.ir"), AllOf(HasSubstr("store"), Not(HasSubstr("sqrt"))));
+}
+
 TEST_F(CommandLine, ReducingNeedsAFailure) {
   Put("a.ir", kText);
   EXPECT_THAT(Fail(1, {"reduce", "a.ir", "--test", "true"}), HasSubstr("the test succeeds"));
   EXPECT_THAT(Fail(1, {"reduce", "a.ir", "--test", "./absent"}), HasSubstr("cannot be run"));
   EXPECT_THAT(Fail(2, {"reduce", "a.ir", "--test", "false", "-o", "a.ir"}), HasSubstr("replace the input"));
+  EXPECT_THAT(Fail(2, {"reduce", "a.ir", "--test", "false", "-o", "b.spv"}), HasSubstr("keeps its format"));
   EXPECT_THAT(Files(), ElementsAre("a.ir"));
 }
 

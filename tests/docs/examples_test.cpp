@@ -105,12 +105,12 @@ Status BuildHalvingLoop(Shader& shader) {
   return g.Finish();
 }
 
-Result<uint64_t> UsedBindings(Compiler& compiler, Bytes input) {
+Result<std::vector<uint32_t>> UsedBindings(Compiler& compiler, Bytes input) {
   const Result<Bytes> output = compiler.Compile(input, {.optimize = true, .reflect = true});
   if (!output) return output.error();
-  uint64_t used = 0;
+  std::vector<uint32_t> used;
   for (const Reflection::Resource& resource : compiler.reflection().resources) {
-    if (resource.access != Access::kNone) used |= uint64_t{1} << resource.binding;
+    if (resource.access != Access::kNone) used.push_back(resource.binding);
   }
   return used;
 }
@@ -201,7 +201,7 @@ TEST(Examples, AGuestLoopBecomesSpirv) {
 TEST(Examples, AHostReflectsSpecializesAndCaches) {
   const std::string tint = test::ReadFile(test::SourcePath("examples/embed/tint.ir"));
   Compiler compiler;
-  EXPECT_EQ(test::Must(UsedBindings(compiler, test::AsBytes(tint))), 1);
+  EXPECT_EQ(test::Must(UsedBindings(compiler, test::AsBytes(tint))), std::vector<uint32_t>{0});
   const Shader translated = test::Must(Translate(compiler, test::AsBytes(tint)));
   EXPECT_THAT(Disassembly(ForState(compiler, translated, test::Must(Pipeline::Parse("force-precise")))),
               HasSubstr("NoContraction"));

@@ -114,27 +114,74 @@ TEST_F(Guest, ATypeErrorNamesItsAddress) {
   EXPECT_THAT(ErrorOf(g.Finish()), testing::StartsWith("address 0x40: fadd: operand 2 must be f32, but is i32"));
 }
 
+std::string MistakeIn(void (*build)(GuestBuilder&)) {
+  Shader shader;
+  GuestBuilder g(shader, Stage::kVertex);
+  g.At(4);
+  build(g);
+  return ErrorOf(g.Finish());
+}
+
+TEST(GuestMistakes, IncludeACallThatCannotReturnToItsPlace) {
+  static constexpr auto kCallIf = [](GuestBuilder& g) { g.If(g.Read(Pred{0}), [&] { g.Call(8); }); };
+  EXPECT_EQ(MistakeIn([](GuestBuilder& g) {
+              g.If(g.Read(Pred{1}), [&] { kCallIf(g); });
+              g.At(8);
+            }),
+            "");
+  const auto is_refused = HasSubstr("address 0x4: a call stands in a construct");
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) {
+                g.If(g.Read(Pred{1}), [&] {
+                  kCallIf(g);
+                  g.Write(Reg{0}, g.shader().Int(1));
+                });
+              }),
+              is_refused);
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) { g.For(g.shader().Int(4), [&](Value) { kCallIf(g); }); }), is_refused);
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) {
+                const auto zero = [&] { return g.shader().Int(0); };
+                g.If(g.Read(Pred{0}), zero, [&] {
+                  g.Call(8);
+                  return zero();
+                });
+              }),
+              is_refused);
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) {
+                g.If(g.Read(Pred{0}), [&] {
+                  g.Call(8);
+                  g.Call(8);
+                });
+              }),
+              HasSubstr("must come last"));
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) { g.Call(4, 0x99); }), HasSubstr("stops at address 0x99"));
+}
+
+TEST(GuestMistakes, IncludeWrongTypes) {
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) {
+                g.Input(2, kF32);
+                g.Input(2, kI32);
+              }),
+              HasSubstr("input 2 is used with two types"));
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) { g.Load(g.Read(Reg{0})); }), HasSubstr("pointer"));
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) { g.Access(g.Read(Reg{0}), g.shader().Int(0)); }), HasSubstr("pointer"));
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) { g.GotoIndirect(g.Read(Reg{0}, kI64), std::array{4U}); }),
+              HasSubstr("address 0x4: an indirect branch goes by an i32"));
+}
+
 TEST(GuestMistakes, AreNamed) {
-  const auto error_of = [](auto build) {
-    Shader shader;
-    GuestBuilder g(shader, Stage::kVertex);
-    g.At(4);
-    build(g);
-    return ErrorOf(g.Finish());
-  };
-  EXPECT_EQ(error_of([](GuestBuilder& g) { g.Goto(0x99); }),
+  EXPECT_EQ(MistakeIn([](GuestBuilder& g) { g.Goto(0x99); }),
             "address 0x4: a branch goes to address 0x99, where there is no code");
-  EXPECT_EQ(error_of([](GuestBuilder& g) { g.Call(4); }), "address 0x4: the call of address 0x4 is recursive");
-  EXPECT_THAT(error_of([](GuestBuilder& g) { g.Write(Reg{0}, g.shader().Bool(true)); }), HasSubstr("registers hold"));
-  EXPECT_THAT(error_of([](GuestBuilder& g) { g.Read(Reg{65535}, kF64); }), HasSubstr("below 65536"));
-  EXPECT_THAT(error_of([](GuestBuilder& g) { g.If(g.Read(Pred{0}), [&] { g.At(8); }); }),
+  EXPECT_EQ(MistakeIn([](GuestBuilder& g) { g.Call(4); }), "address 0x4: the call of address 0x4 is recursive");
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) { g.Write(Reg{0}, g.shader().Bool(true)); }), HasSubstr("registers hold"));
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) { g.Read(Reg{65535}, kF64); }), HasSubstr("below 65536"));
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) { g.If(g.Read(Pred{0}), [&] { g.At(8); }); }),
               HasSubstr("inside a construct"));
-  EXPECT_THAT(error_of([](GuestBuilder& g) {
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) {
                 g.At(4);
                 g.Goto(4);
               }),
               HasSubstr("address 0x4 is bound twice"));
-  EXPECT_THAT(error_of([](GuestBuilder& g) {
+  EXPECT_THAT(MistakeIn([](GuestBuilder& g) {
                 for (uint32_t address = 5; address < 60; ++address) {
                   g.Call(address);
                   g.Call(address);

@@ -9,14 +9,14 @@
 namespace irpass::tool {
 namespace {
 
-Result<std::string> TextOf(const std::string& path, const CompileOptions& options) {
+Result<Shader> ShaderAt(const std::string& path, const CompileOptions& options) {
   std::vector<std::byte> bytes;
   Compiler compiler;
   Status status = ReadFile(path, bytes);
   if (status) status = compiler.Read(bytes, options.dxbc_input);
   if (status) status = compiler.Transform(options);
   if (!status) return Error{path + ": " + status.error().message};
-  return PrintStable(compiler.shader());
+  return compiler.shader();
 }
 
 class DiffCommand final : public Command {
@@ -38,13 +38,17 @@ class DiffCommand final : public Command {
       return BadUsage({"only one file can be standard input"});
     const Result<CompileOptions> options = passes_.Parse();
     if (!options) return BadUsage(options.error());
-    const Result<std::string> before = TextOf(first_, *options);
+    Result<Shader> before = ShaderAt(first_, *options);
     if (!before) return BadUsage(before.error());
-    const Result<std::string> after = TextOf(second_, *options);
+    Result<Shader> after = ShaderAt(second_, *options);
     if (!after) return BadUsage(after.error());
 
+    // What only DXBC records is no difference from a shader in another format.
+    if (!before->info().dxbc || !after->info().dxbc) before->info().dxbc = after->info().dxbc = {};
+    const std::string old_text = PrintStable(*before);
+    const std::string new_text = PrintStable(*after);
     const std::vector<Hunk> difference =
-        Diff(*before, *after, {.context = context_, .ignore_numbering = true, .ignore_indentation = true});
+        Diff(old_text, new_text, {.context = context_, .ignore_numbering = true, .ignore_indentation = true});
     if (difference.empty()) return ExitStatus::kSuccess;
     const Painter paint(stdout);
     Write(stdout,

@@ -55,7 +55,9 @@ class GrepCommand final : public Command {
       return {};
     };
     const ExitStatus status = Batch{inputs_.threads, work}.Run(Inputs(inputs_.paths));
-    return any ? status : ExitStatus::kShaderFailed;
+    // The exit statuses are those of grep(1).
+    if (status != ExitStatus::kSuccess) return ExitStatus::kBadUsage;
+    return any ? ExitStatus::kSuccess : ExitStatus::kShaderFailed;
   }
 
  private:

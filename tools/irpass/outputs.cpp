@@ -36,7 +36,8 @@ SortedStrings ByStem(const Inputs& inputs, const std::string& output_folder) {
     claim(input->relative, kWriter);
     const std::string folder = input->path.substr(0, input->path.size() - input->relative.size());
     if (given_root != folder) root = RealFolder(given_root.emplace(folder));
-    const std::string real = root + input->relative;
+    std::string real = root + input->relative;
+    if (std::error_code ignored; fs::is_symlink(real, ignored)) real = fs::weakly_canonical(real, ignored).string();
     if (real.starts_with(output_root)) claim(std::string_view(real).substr(output_root.size()), kOccupant);
   }
   claims.Flush();
@@ -91,7 +92,12 @@ Output OutputPlan::Destination(const Input& input, Bytes bytes) const {
 Result<Output> OutputPlan::For(const Input& input, Bytes bytes) const {
   const auto refusal = refusals_.find(input.path);
   if (refusal != refusals_.end()) return refusal->second;
-  return Destination(input, bytes);
+  Output output = Destination(input, bytes);
+  // The link could lead to another input, or to another's output.
+  std::error_code ignored;
+  if (is_folder_ && fs::is_symlink(output.path, ignored) && !fs::equivalent(output.path, input.path, ignored))
+    return Error{"its output, " + output.path + ", is a link to another file"};
+  return output;
 }
 
 void OutputPlan::FindCollisions(const Inputs& inputs) {

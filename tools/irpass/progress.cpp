@@ -28,7 +28,7 @@ size_t TerminalWidth() {
 std::string CauseOf(const std::string& message) {
   std::vector<std::string> words;
   for (const absl::string_view word : absl::StrSplit(message, ' ', absl::SkipEmpty())) {
-    const size_t end = word.find_last_not_of(",:;") + 1;
+    const size_t end = word.find_last_not_of(",:;)") + 1;
     const bool is_number = absl::ascii_isdigit(word[0]) && !absl::StrContains(word, '-');
     const bool is_particular = is_number || absl::StrContains(word, '/') || absl::StrContains(word, '%');
     words.push_back(is_particular ? absl::StrCat(is_number ? "N" : "...", word.substr(end)) : std::string(word));

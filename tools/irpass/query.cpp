@@ -60,8 +60,9 @@ Result<Query> ByBinding(const std::string& text) {
 Result<Query> ByRegister(const std::string& text) {
   std::string name = absl::AsciiStrToLower(text);
   if (name.starts_with("cb")) name.erase(0, 1);
+  if (name.ends_with("_space0")) name.erase(name.rfind('_'));
   const size_t digits = name.find_first_of("0123456789");
-  if (digits == std::string::npos || !FindRegisterClass(name.substr(0, digits))) {
+  if (digits == std::string::npos || !absl::ascii_isdigit(name.back()) || !FindRegisterClass(name.substr(0, digits))) {
     return Error{"register: takes one such as t3, b0 or u1_space2, not '" + text + "'"};
   }
   return Query([name](const Shader& shader, Value value) {

@@ -43,6 +43,13 @@ class ReduceCommand final : public Command {
       if (std::error_code ignored; std::filesystem::equivalent(input_, output, ignored)) {
         return BadUsage({"the output would replace the input"});
       }
+      if (std::error_code ignored; output.ends_with('/') || std::filesystem::is_directory(output, ignored)) {
+        return BadUsage({"the output is one file, not a folder"});
+      }
+      if (FormatOfPath(output).value_or(DetectFormat(bytes)) != DetectFormat(bytes)) {
+        return BadUsage({absl::StrCat("the shader keeps its format, so end the output's name in ",
+                                      std::string(ExtensionOf(DetectFormat(bytes))))});
+      }
       if (DetectFormat(bytes) != Format::kText && IsTerminal(output)) {
         return BadUsage({"a binary is not written to a terminal: use -o FILE"});
       }
@@ -85,6 +92,8 @@ class ReduceCommand final : public Command {
     if (Status status = save(); !status) return status;
 
     size_t tests = 1;
+    // The first candidate is the whole shader as we write it, which may be larger than the original.
+    std::optional<size_t> size_to_beat;
     const bool interactive = IsInteractive(stderr);
     const auto progress = [&] {
       return absl::StrFormat("%sirpass: %d -> %d bytes, after %d tests", interactive ? "\r\x1B[K" : "", original.size(),
@@ -97,7 +106,9 @@ class ReduceCommand final : public Command {
                       ++tests;
                       if (outcome.status != first.status || outcome.output.find(match_) == std::string::npos)
                         return false;
-                      if (candidate.size() > smallest.size()) return true;
+                      const size_t bound = size_to_beat.value_or(original.size());
+                      size_to_beat = std::min(size_to_beat.value_or(candidate.size()), candidate.size());
+                      if (candidate.size() > bound) return true;
                       smallest.assign(candidate.begin(), candidate.end());
                       const Status saved = save();
                       return saved ? Result<bool>(true) : saved.error();

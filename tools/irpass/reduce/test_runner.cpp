@@ -16,11 +16,13 @@
 namespace irpass::tool {
 namespace {
 
-// The path is an argument of the shell, and never part of its script.
+// The path is never part of the script. As a variable of the environment, it reaches a shell inside the command too.
 std::string ScriptOf(const std::string& command) {
-  constexpr const char* kPath = "\"$1\"";
-  if (command.find("{}") == std::string::npos && command.find("$1") == std::string::npos) return command + " " + kPath;
-  return absl::StrReplaceAll(command, {{"'{}'", kPath}, {"\"{}\"", kPath}, {"{}", kPath}});
+  constexpr const char* kPath = "\"$IRPASS_CANDIDATE\"";
+  const std::string start = "export IRPASS_CANDIDATE=\"$1\"\n";
+  if (command.find("{}") == std::string::npos && command.find("$1") == std::string::npos)
+    return start + command + " " + kPath;
+  return start + absl::StrReplaceAll(command, {{"'{}'", kPath}, {"\"{}\"", kPath}, {"{}", kPath}});
 }
 
 // In a process group of its own.

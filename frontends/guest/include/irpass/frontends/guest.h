@@ -111,15 +111,15 @@ class GuestBuilder : public Builder {
   // An address or index that is not listed goes to the last target.
   void GotoIndirect(Value address, std::span<const uint32_t> targets);
   void GotoTable(Value index, std::span<const Label> targets);
-  // Runs from `start` until ReturnFromCall or, if given, until `stop` is reached, and then goes on after the call, or
-  // after the outermost construct round it. Calls are inlined, so they may not recurse.
+  // Runs from `start` until ReturnFromCall or, if given, until `stop` is reached, and then goes on after the call.
+  // Inside `If`, it must be the last thing that the outermost one does. Calls are inlined, so they may not recurse.
   void Call(Label start, std::optional<Label> stop = std::nullopt);
   // Outside any call, it is Exit.
   void ReturnFromCall();
   // Ends the shader, as running past the last instruction does.
   void Exit() { Return(); }
 
-  // Call it once, last. An error starts with the guest's address where there is one.
+  // Call it once, last: the shader is fit for nothing until it succeeds. An error starts with the guest's address.
   Status Finish();
 
  private:
