@@ -16,8 +16,7 @@ namespace {
 using testing::HasSubstr;
 using testing::UnorderedElementsAre;
 
-class Analyses : public testing::Test {
- protected:
+struct Analyses : testing::Test {
   void Read(std::string_view text) { Must(Parse(text, shader)); }
 
   Value Named(std::string_view name) const {

@@ -10,6 +10,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <map>
 
 #include "support/files.h"
@@ -100,7 +101,7 @@ TEST(PassCorpus, GivesValidOutputOrARefusal) {
   size_t read = 0;
   for (const std::string& name : ListFiles(folder)) {
     if ((!name.ends_with(".spv") && !name.ends_with(".dxbc")) || seen++ % stride != 0) continue;
-    if (!reader.Read(AsBytes(ReadFile(folder + ("/" + name))))) continue;
+    if (!reader.Read(AsBytes(ReadFile((std::filesystem::path(folder) / name).string())))) continue;
     ++read;
     for (Trial& trial : trials) trial.Run(writer, reader.shader(), name);
   }

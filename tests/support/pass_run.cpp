@@ -32,7 +32,7 @@ Outputs RunAsSpirv(const Shader& shader, const Inputs& inputs, size_t entry) {
 template <class Ports>
 void ShiftLocations(Ports& ports, int by) {
   Ports shifted;
-  for (auto [port, value] : std::exchange(ports, {})) {
+  for (const auto& [port, value] : std::exchange(ports, {})) {
     Port moved = port;
     if (!port.is_builtin) moved.number += by;
     shifted[moved] = value;

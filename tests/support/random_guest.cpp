@@ -116,20 +116,21 @@ RandomGuest::RandomGuest(uint32_t seed, const Shape& shape) {
   std::mt19937 random(seed);
   const auto below = [&](uint32_t bound) { return static_cast<uint32_t>(random() % bound); };
   const uint32_t length = shape.instructions / shape.routines;
-  for (uint32_t address = 0; address < length * shape.routines; ++address) {
+  const uint32_t size = length * shape.routines;
+  for (uint32_t address = 0; address < size; ++address) {
     const uint32_t routine = address / length;
+    const Kind ending = std::array{kExit, kReturn}[std::min(routine, 1U)];
     const uint32_t last = ((routine + 1) * length) - 1;
     Instruction& i = code_.emplace_back();
     i = {.to = below(kRegisters - 1), .a = below(kRegisters - 1), .b = below(kRegisters - 1)};
     if (address == last) {
-      if (routine == 0) i.kind = kExit;
-      if (routine != 0 && below(4) != 0) i.kind = kReturn;
+      if (routine == 0 || below(4) != 0) i.kind = ending;
       continue;
     }
     constexpr std::array kBranches = {kGoto, kGoto, kGoto, kGoto, kGoto, kIndirect, kCall, kCallRange, kReturn};
     const bool branches = below(100) < shape.branch_percent;
     i.kind = branches ? kBranches[below(kBranches.size())] : static_cast<Kind>(below(Raw(kGoto)));
-    if (below(8) < (branches ? 7 : 1)) i.predicate = below(kPredicates);
+    if (below(8) < 1 + (6 * static_cast<uint32_t>(branches))) i.predicate = below(kPredicates);
     if (i.kind == kReturn && routine == 0) i.kind = kGoto;
     if (i.kind == kHint && !shape.hints) i.kind = kHalve;
 
@@ -140,7 +141,7 @@ RandomGuest::RandomGuest(uint32_t seed, const Shape& shape) {
     if (i.kind == kCall || i.kind == kCallRange) {
       if (routine + 1 == shape.routines) i.kind = kMove;
       i.targets[0] = last + 1 + below(length);
-      i.targets[1] = i.targets[0] + below(length);
+      i.targets[1] = std::min(i.targets[0] + below(length), size - 1);
     }
     i.needs_fuel = (i.kind == kGoto || i.kind == kIndirect) && std::ranges::min(i.targets) <= address;
   }

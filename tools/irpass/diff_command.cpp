@@ -43,8 +43,11 @@ class DiffCommand final : public Command {
     Result<Shader> after = ShaderAt(second_, *options);
     if (!after) return BadUsage(after.error());
 
-    // What only DXBC records is no difference from a shader in another format.
-    if (!before->info().dxbc || !after->info().dxbc) before->info().dxbc = after->info().dxbc = {};
+    // What only one format records is no difference from a shader in another.
+    if (before->info().dxbc.has_value() != after->info().dxbc.has_value()) {
+      for (ModuleInfo* info : {&before->info(), &after->info()})
+        *info = {.addressing = info->addressing, .memory_model = info->memory_model};
+    }
     const std::string old_text = PrintStable(*before);
     const std::string new_text = PrintStable(*after);
     const std::vector<Hunk> difference =

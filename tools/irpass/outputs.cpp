@@ -136,7 +136,7 @@ void OutputPlan::Arbitrate(const std::vector<Input>& writers, const std::vector<
   }
   for (const auto& [path, owner] : owners) {
     for (const Input& occupant : occupants) {
-      if (occupant.path != owner->path && fs::path(occupant.path).filename() == fs::path(path).filename()) {
+      if (std::error_code ignored; occupant.path != owner->path && fs::equivalent(occupant.path, path, ignored)) {
         refusals_.emplace(owner->path, Error{"its output would replace the input " + occupant.path});
       }
     }

@@ -77,7 +77,7 @@ PassResult ScaleResolution(PassContext& context) {
       return Error{"a scale must be more than 0"};
   }
   const bool has_images = std::ranges::count(context.arguments(), Parameter::kNumbered, &PassArgument::key) != 0;
-  const auto changed = has_images ? ScaleImages(context) : false;
+  auto changed = has_images ? ScaleImages(context) : false;
   if (!changed) return changed.error();
   const PassArgument& target = context.argument("target");
   if (target.is_literal() && target.reals[0] == 1 && target.reals[1] == 1) return changed;

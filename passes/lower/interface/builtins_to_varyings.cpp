@@ -59,7 +59,7 @@ PassResult BuiltinsToVaryings(PassContext& context) {
     }
     return Status();
   };
-  const auto moved = RewriteOutputs(context, *stage, moves, store);
+  auto moved = RewriteOutputs(context, *stage, moves, store);
   if (!moved) return moved.error();
   const auto picks_layer = [&](Value variable) {
     const std::optional<uint32_t> builtin = shader.Find(variable, Decoration::kBuiltIn);

@@ -70,7 +70,10 @@ void CopyInfo(const ModuleInfo& source, Stage stage, Shader& shader) {
 }
 
 void AddSlots(const Shader& shader, Slot input, Slot output, GeneratedStage& generated) {
-  if (input.type.IsPrimitive()) return generated.slots.push_back({std::move(input), std::move(output)});
+  if (input.type.IsPrimitive()) {
+    generated.slots.emplace_back(std::move(input), std::move(output));
+    return;
+  }
   const uint32_t count = shader.ElementCount(input.type);
   input.type = shader.ElementType(input.type, 0);
   input.path.push_back(0);
