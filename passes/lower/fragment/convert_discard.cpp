@@ -123,6 +123,7 @@ PassResult ConvertDiscard(PassContext& context) {
   Shader& shader = context.shader();
   bool changed = form != Form::kDemote &&
                  DropCapability(shader, Capability::kDemoteToHelperInvocation, "SPV_EXT_demote_to_helper_invocation");
+  if (form != Form::kTerminate) changed |= std::erase(shader.info().extensions, "SPV_KHR_terminate_invocation") != 0;
   constexpr std::array kOps = {Op::kKill, Op::kTerminate, Op::kDemote, Op::kIsHelper};
   if (std::ranges::none_of(kOps, [&](Op op) { return shader.MayContain(op); })) return changed;
   const auto inlined = context.Run(passes::kInline);

@@ -15,6 +15,13 @@ void MakeFlat(Shader& shader, const Slot& slot) {
   SetAttribute(shader, slot, {Decoration::kFlat});
 }
 
+// A member's attributes stand on the type of its block, which two inputs may have.
+bool IsSameMember(const Shader& shader, const Slot& a, const Slot& b) {
+  const Type type = shader.PointeeOf(a.variable);
+  return type == shader.PointeeOf(b.variable) && shader.KindOf(type) == TypeKind::kStruct &&
+         shader.Find(shader.Describe(type).attributes, Decoration::kBlock) && a.path[0] == b.path[0];
+}
+
 PassResult FlatShading(PassContext& context) {
   Shader& shader = context.shader();
   const auto is_chosen = [&](const Slot& slot) {
@@ -30,7 +37,8 @@ PassResult FlatShading(PassContext& context) {
     const InterfaceUses uses(shader, inputs.function);
     for (const Slot& slot : inputs.slots) {
       const auto must_stay = [&](const Slot& other) {
-        return SharesAttributes(shader, slot, other) && (!is_chosen(other) || uses.Interpolates(other));
+        return (SharesAttributes(shader, slot, other) || IsSameMember(shader, slot, other)) &&
+               (!is_chosen(other) || uses.Interpolates(other));
       };
       if (!is_chosen(slot) || std::ranges::any_of(inputs.slots, must_stay)) continue;
       variables.push_back(slot.variable);

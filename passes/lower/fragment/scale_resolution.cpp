@@ -3,6 +3,8 @@
 #include <irpass/passes/builtin.h>
 #include <irpass/passes/interface_rewrite.h>
 
+#include <utility>
+
 namespace irpass {
 namespace {
 
@@ -40,13 +42,18 @@ void ScaleCoordinate(Builder& b, Value read, Value scale) {
   shader.SetOperand(read, 1, WithXy(b, coordinate, b.ISub(xy, offset)));
 }
 
+// A level's size is rounded down, so it comes from the guest's first level and not from the host's own.
 void ScaleSize(Builder& b, Value query, Value scale) {
   Shader& shader = b.shader();
   const Values stored = shader.ResolveOperands(query);
-  const Value size = b.Emit(shader.OpOf(query), shader.TypeOf(query), std::vector(stored.begin(), stored.end()));
+  std::vector operands(stored.begin(), stored.end());
+  const Value level = operands.size() > 1 ? std::exchange(operands[1], shader.Int(0)) : Value();
+  const Value size = b.Emit(shader.OpOf(query), shader.TypeOf(query), operands);
   const Value scaled = b.RoundEven(b.FDiv(b.UToF(kPair, Xy(b, size)), scale));
-  const Value xy = b.FToU(shader.TypeOf(size).WithLanes(2), b.FMax(scaled, shader.Float(kPair, 1)));
-  shader.Replace(query, WithXy(b, size, xy));
+  const Type type = shader.TypeOf(size).WithLanes(2);
+  Value xy = b.FToU(type, scaled);
+  if (level) xy = b.UShr(xy, b.Construct(shader.TypeOf(level).WithLanes(2), std::array{level, level}));
+  shader.Replace(query, WithXy(b, size, b.UMax(xy, shader.Constant(type, 1))));
 }
 
 PassResult ScaleImages(PassContext& context) {

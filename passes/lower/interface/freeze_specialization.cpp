@@ -3,10 +3,27 @@
 #include <irpass/passes/builtin.h>
 #include <irpass/passes/specialize.h>
 
+#include <cmath>
+
 namespace irpass {
 namespace {
 
+// Arguments are doubles, which round larger integers.
+Status CheckIntegersAreExact(const PassContext& context) {
+  const Shader& shader = context.view();
+  for (const Value global : shader.Globals()) {
+    const std::optional<uint32_t> id = shader.Find(global, Decoration::kSpecId);
+    const PassArgument* argument = id ? NumberedArgument(context, *id) : nullptr;
+    if (argument != nullptr && shader.TypeOf(global) == kI64 && std::abs(argument->real()) >= 0x1p53) {
+      return Error{"the value for specialization constant " + std::to_string(argument->number) +
+                   " must be nearer to 0 than 2^53"};
+    }
+  }
+  return {};
+}
+
 PassResult FreezeSpecialization(PassContext& context) {
+  if (const Status status = CheckIntegersAreExact(context); !status) return status.error();
   const auto given = [&](uint32_t id) {
     const PassArgument* argument = NumberedArgument(context, id);
     return argument != nullptr ? std::optional(argument->real()) : std::nullopt;
@@ -18,7 +35,7 @@ PassResult FreezeSpecialization(PassContext& context) {
 constexpr std::array kParameters = {
     Parameter{.key = Parameter::kNumbered,
               .type = ParameterType::kFloat,
-              .description = "The value for id N. A bool is 0 or 1, and an integer must fit."},
+              .description = "The value for id N. A bool is 0 or 1, and an integer must fit its type and 53 bits."},
     Parameter{.key = "all", .description = "The others take their defaults.", .default_value = "true"},
 };
 

@@ -67,8 +67,9 @@ PassResult RemapLocations(PassContext& context) {
       return other != variable && shader.OpOf(other) == Op::kVariable && block_of(other) == block_of(variable);
     };
     if (shader.KindOf(block_of(variable)) == TypeKind::kStruct &&
+        shader.Find(shader.Describe(block_of(variable)).attributes, Decoration::kBlock) &&
         std::ranges::any_of(shader.entry_points()[0].variables, has_same_block)) {
-      return Error{DescribeSlot(shader, *start.slot) + " is in a struct that another variable has too"};
+      return Error{DescribeSlot(shader, *start.slot) + " is in a block whose type another variable has too"};
     }
     RemoveAttribute(shader, *start.slot, Decoration::kLocation);
     SetAttribute(shader, *start.slot, {Decoration::kLocation, start.to});

@@ -34,7 +34,7 @@ Result<uint32_t> StrideOf(const Shader& shader, const Interface& outputs, const 
   const bool is_narrow = slot.type.IsPrimitive() && slot.type.bits() < 32;
   for (const Slot& other : outputs.slots) {
     const std::optional<uint32_t> stride = shader.Find(other.attributes, Decoration::kXfbStride);
-    if (!stride || shader.Find(other.attributes, Decoration::kXfbBuffer) != buffer) continue;
+    if (!stride || *stride == 0 || shader.Find(other.attributes, Decoration::kXfbBuffer) != buffer) continue;
     if (!is_narrow && buffer.value_or(kBuffers) < kBuffers && (*stride | slot.capture_offset.value_or(0)) % 4 == 0)
       return *stride / 4;
   }
@@ -51,6 +51,13 @@ Status Capture(PassContext& context, Builder& b, const Interface& outputs) {
   const Value earlier =
       b.IMul(FromBase(b, outputs.function, BuiltIn::kInstanceIndex, BuiltIn::kBaseInstance), vertex_count);
   const Value vertex = b.IAdd(earlier, FromBase(b, outputs.function, BuiltIn::kVertexIndex, BuiltIn::kBaseVertex));
+  struct Record {
+    const Slot* slot;
+    WordBuffer buffer;
+    Value start;
+  };
+  std::vector<Record> records;
+  Value fits = shader.Bool(true);
   for (const Slot& slot : outputs.slots) {
     if (!slot.capture_offset) continue;
     const auto stride = StrideOf(shader, outputs, slot);
@@ -58,15 +65,20 @@ Status Capture(PassContext& context, Builder& b, const Interface& outputs) {
     const uint32_t number = shader.Find(slot.attributes, Decoration::kXfbBuffer).value_or(0);
     const auto buffer = WordBuffer::Require(b, {first->set, first->binding + number}, WordBuffer::Use::kWrite);
     if (!buffer) return buffer.error();
-    std::vector<Value> words;
-    AppendWords(b, b.Load(PointerTo(b, slot)), words);
-    const Value skipped = b.UShr(b.Extract(offsets, number), shader.Int(2));
-    const Value start = b.IAdd(skipped, b.IMul(vertex, shader.Int(*stride)));
-    uint32_t at = *slot.capture_offset / 4;
-    b.If(b.ULe(b.IAdd(start, shader.Int(*stride)), buffer->length), [&] {
-      for (const Value word : words) b.Store(buffer->At(b, b.IAdd(start, shader.Int(at++))), word);
-    });
+    const Value skipped = b.UMin(b.UShr(b.Extract(offsets, number), shader.Int(2)), buffer->length);
+    // Compared in vertices, since the address of one that does not fit may wrap round.
+    const Value capacity = b.UDiv(b.ISub(buffer->length, skipped), shader.Int(*stride));
+    fits = b.And(fits, b.ULt(vertex, capacity));
+    records.push_back({&slot, *buffer, b.IAdd(skipped, b.IMul(vertex, shader.Int(*stride)))});
   }
+  b.If(fits, [&] {
+    for (const Record& record : records) {
+      std::vector<Value> words;
+      AppendWords(b, b.Load(PointerTo(b, *record.slot)), words);
+      uint32_t at = record.slot->capture_offset.value_or(0) / 4;
+      for (const Value word : words) b.Store(record.buffer.At(b, b.IAdd(record.start, shader.Int(at++))), word);
+    }
+  });
   return {};
 }
 
@@ -131,7 +143,8 @@ constexpr Pass passes::kLowerTransformFeedback{
     .summary = "Stores the outputs that a vertex shader marks for transform feedback to storage buffers.",
     .details =
         "Each vertex is stored once, at its own number, so the result is that of transform feedback for lists of "
-        "primitives without indices. A vertex that does not fit its buffer is not stored.",
+        "primitives without indices. A vertex that one buffer cannot hold is stored in none, but the "
+        "earlier vertices of its primitive are.",
     .parameters = kParameters,
     .prerequisites = kPrerequisites,
     .changes_results = true,

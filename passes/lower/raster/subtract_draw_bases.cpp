@@ -7,6 +7,7 @@ namespace {
 
 PassResult SubtractDrawBases(PassContext& context) {
   const auto is_chosen = [&](const Slot& slot) {
+    if (context.view().info().dxbc) return false;
     return (slot.builtin == BuiltIn::kVertexIndex && context.argument("vertex").integer() != 0) ||
            (slot.builtin == BuiltIn::kInstanceIndex && context.argument("instance").integer() != 0);
   };
@@ -36,7 +37,7 @@ constexpr Pass passes::kSubtractDrawBases{
     .name = "subtract-draw-bases",
     .summary = "Makes the vertex and instance indices count from zero in each draw.",
     .details =
-        "A shader from DXBC does so already. If the host has no BaseVertex and BaseInstance, run "
+        "A shader from DXBC does so already, and is left as it is. If the host has no BaseVertex and BaseInstance, run "
         "`supply-draw-parameters` afterwards.",
     .parameters = kParameters,
     .changes_results = true,
