@@ -14,6 +14,17 @@ struct Trial {
   Execution execution{};
 };
 
+bool CanWriteMemory(const Shader& shader) {
+  for (const Value value : shader.Code()) {
+    const Op op = shader.OpOf(value);
+    if (op == Op::kImageWrite) return true;
+    if (op != Op::kStore && !shader.Is(value, Traits::kIsAtomic)) continue;
+    const Storage storage = shader.StorageOf(shader.Operand(value, 0));
+    if (storage != Storage::kFunction && storage != Storage::kPrivate && storage != Storage::kWorkgroup) return true;
+  }
+  return false;
+}
+
 // Seeds differ in whether loops end and indices fit, so it tries more than it needs.
 Status FindTrials(const Shader& shader, size_t entry, const VerifyOptions& options, std::vector<Trial>& trials) {
   using enum SeedValues;
@@ -42,7 +53,8 @@ Status FindTrials(const Shader& shader, size_t entry, const VerifyOptions& optio
       idle = std::move(trial);
     }
   }
-  // A run without results counts only if no seed led to anything else.
+  // A run without results counts only if no other is to be had.
+  if (obstacle.empty() && CanWriteMemory(shader)) obstacle = "it wrote no result";
   if (telling == 0 && !obstacle.empty()) return Error{"on the seeds tried, " + obstacle};
   if (idle) trials.push_back(std::move(*idle));
   return {};

@@ -17,6 +17,7 @@ constexpr uint32_t kOften = 3;
 
 constexpr uint64_t kDescriptorsPerArray = 12;
 constexpr uint64_t kMaxBufferBytes = 1 << 20;
+constexpr uint64_t kMaxBytesOfAllBuffers = 64 * kMaxBufferBytes;
 constexpr uint32_t kMaxPointerDepth = 2;
 constexpr uint32_t kInvocations = 8;
 
@@ -54,6 +55,8 @@ class Seeder {
   };
 
   // An integer is often a size, and so stays near its default.
+  static uint64_t NextTo(uint64_t usual) { return usual < 8 ? usual + 1 : usual - 1; }
+
   void Specialize() {
     for (const Value global : shader_.Globals()) {
       const std::optional<uint32_t> id = shader_.Find(global, Decoration::kSpecId);
@@ -61,7 +64,7 @@ class Seeder {
       const Dice dice = dice_[kSpecialization][*id];
       const Type type = shader_.TypeOf(global);
       const uint64_t usual = shader_.SplatBits(shader_.Operand(global, 0)).value_or(0);
-      const uint64_t other = type.IsInt() ? usual + (usual < 8 ? 1 : 0) : dice.Number(type, kRarely);
+      const uint64_t other = type.IsInt() ? NextTo(usual) : dice.Number(type, kRarely);
       inputs_.specialization.emplace(*id, dice[0].Below(2) == 0 ? usual : other);
     }
   }
@@ -98,8 +101,9 @@ class Seeder {
   }
 
   std::vector<uint8_t> Fill(Filling buffer, Type type) {
-    Fill(buffer, type, {.is_explicit = true}, kRarely);
+    if (seeded_bytes_ < kMaxBytesOfAllBuffers) Fill(buffer, type, {.is_explicit = true}, kRarely);
     buffer.bytes.resize((buffer.bytes.size() + 3) / 4 * 4);
+    seeded_bytes_ += buffer.bytes.size();
     return std::move(buffer.bytes);
   }
 
@@ -240,6 +244,7 @@ class Seeder {
   Layout& layout_;
   WordKinds kinds_;
   uint64_t runtime_length_ = 256;
+  uint64_t seeded_bytes_ = 0;
   uint64_t filled_ = 0;  // elements, so that no type takes for ever
 };
 

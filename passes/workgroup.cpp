@@ -23,7 +23,8 @@ Value ThreadCount(Builder& b, const EntryPoint& entry) {
 void WorkgroupBarrier(Builder& b, Scope scope) {
   Shader& shader = b.shader();
   constexpr uint32_t kAcquireAndReleaseWorkgroupMemory = 0x108;
-  b.ControlBarrier(shader.Int(Raw(scope)), shader.Int(Raw(scope)), shader.Int(kAcquireAndReleaseWorkgroupMemory));
+  b.Emit(Op::kControlBarrier,
+         {shader.Int(Raw(scope)), shader.Int(Raw(scope)), shader.Int(kAcquireAndReleaseWorkgroupMemory)});
 }
 
 }  // namespace irpass

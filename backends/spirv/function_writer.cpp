@@ -33,11 +33,11 @@ FunctionWriter::FunctionWriter(Output& output, InstructionWriter& instructions, 
 // Variables must come first, so they go straight to `functions` while the code is collected apart.
 void FunctionWriter::Write(Value function, Section& functions) {
   const Id signature = out_.FunctionTypeId(function);
-  functions.Add(Opcode::kFunction, out_.TypeId(shader_.TypeOf(function)), instructions_.Use(function),
-                ControlOf(shader_, function), signature);
+  const Id result = out_.TypeId(shader_.TypeOf(function));
+  functions.Add(Opcode::kFunction, result, instructions_.Use(function), ControlOf(shader_, function), signature);
   for (const Value param : shader_.Params(function)) {
-    functions.Add(Opcode::kFunctionParameter, out_.TypeId(shader_.TypeOf(param)),
-                  instructions_.Define(param, Sign::kUnsigned));
+    const Id type = out_.TypeId(shader_.TypeOf(param));
+    functions.Add(Opcode::kFunctionParameter, type, instructions_.Define(param, Sign::kUnsigned));
   }
   instructions_.EnterBlock(out_.NewId());
   instructions_.EnterArm();
@@ -299,7 +299,8 @@ Id FunctionWriter::MergeArguments(Value label, Value param, uint32_t index, bool
 void FunctionWriter::BeforeBranch() {
   if (!std::exchange(header_is_open_, false)) return;
   const Value loop = loops_.back().opener;
-  code_.Add(Opcode::kLoopMerge, LabelOf(shader_.EndOf(loop)), LabelOf(loop), ControlOf(shader_, loop));
+  const Id merge = LabelOf(shader_.EndOf(loop));
+  code_.Add(Opcode::kLoopMerge, merge, LabelOf(loop), ControlOf(shader_, loop));
 }
 
 void FunctionWriter::BeforeOtherTerminator() {

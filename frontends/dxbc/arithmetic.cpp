@@ -213,7 +213,7 @@ Value Arithmetic::OneOfTwo(uint32_t destination) {
   const Value x = Source(2);
   const Value y = Source(3);
   const auto bit = [&](Value carries) {
-    return b.Select(carries, c_.shader.Constant(ResultType(), 1), c_.shader.Zero(ResultType()));
+    return b.Emit(Op::kSelect, {carries, c_.shader.Constant(ResultType(), 1), c_.shader.Zero(ResultType())});
   };
   switch (in_.opcode) {
     case kIMul:

@@ -93,7 +93,8 @@ Value AtomicPointer(Translator& t, const Handle& handle, const Operand& where) {
   }
   const TypeInfo info = shader.Describe(resource.type);
   const Value coordinate = t.operands.Read(where, FirstLanes(CoordinateLanes(info.image)), Kind::kInt);
-  return t.c.Emit(handle.flags, Op::kTexelPointer, shader.PointerType(Storage::kImage, info.element),
+  const Type pointer = shader.PointerType(Storage::kImage, info.element);
+  return t.c.Emit(handle.flags, Op::kTexelPointer, pointer,
                   {t.operands.Access(handle, resource.variable), coordinate, shader.Int(0)});
 }
 

@@ -63,7 +63,8 @@ void RunHullShader(Translator& t, ControlFlow& flow) {
     t.interface.PassControlPointThrough(invocation);
   }
   if (survey.reads_output_control_points) {
-    c.b.ControlBarrier(c.shader.Int(Raw(Scope::kWorkgroup)), c.shader.Int(Raw(Scope::kInvocation)), c.shader.Int(0));
+    c.b.Emit(Op::kControlBarrier,
+             {c.shader.Int(Raw(Scope::kWorkgroup)), c.shader.Int(Raw(Scope::kInvocation)), c.shader.Int(0)});
   }
 
   t.interface.StartPatchConstants();

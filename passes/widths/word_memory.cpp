@@ -126,7 +126,7 @@ Value WordMemory::ArrayLength(uint32_t member) {
   const Part array = layout_.ElementOf(part_, member);
   const Value bytes = b_.Shl(b_.Emit(Op::kArrayLength, kI32, {path_.Build(b_)}, 0), shader_.Int(2));
   const Value start = shader_.Int(array.offset);
-  return b_.UDiv(b_.ISub(b_.UMax(bytes, start), start), shader_.Int(layout_.StrideOf(array)));
+  return b_.Emit(Op::kUDiv, {b_.ISub(b_.UMax(bytes, start), start), shader_.Int(layout_.StrideOf(array))});
 }
 
 }  // namespace irpass::widths

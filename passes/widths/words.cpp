@@ -20,7 +20,7 @@ Words ToWords(Builder& b, Value scalar) {
   if (type == kF16)
     return {b.PackHalf2x16(b.Construct(kF32.WithLanes(2), b.FConvert(kF32, scalar), shader.Zero(kF32)))};
   // Once lowered, an undefined value may have any upper bits, and they must not reach its neighbours.
-  if (type.bits() < 32) return {b.IAnd(b.UConvert(kI32, scalar), shader.Constant(kI32, type.bit_mask()))};
+  if (type.bits() < 32) return {b.Emit(Op::kIAnd, {b.UConvert(kI32, scalar), shader.Constant(kI32, type.bit_mask())})};
   const Value pair = type == kF64 ? b.UnpackDouble(scalar) : b.Bitcast(kPair, scalar);
   return {b.Extract(pair, 0), b.Extract(pair, 1)};
 }

@@ -64,6 +64,15 @@ TEST(Verifier, NeverPassesWhatItCannotRun) {
               HasSubstr("could not be run: on the seeds tried, it ran past"));
   EXPECT_THAT(Verify(passes::kOptimize, "%o = var output f32 @location(0)\nentry vertex function {\n}"),
               HasSubstr("all of its results are undefined"));
+  EXPECT_THAT(Verify(passes::kOptimize, R"(struct $D @block { i32 @offset(0) }
+%d = var storage_buffer $D @set(0) @binding(0)
+entry compute local_size(1, 1, 1) function {
+  %p = access ptr<storage_buffer, i32> %d, 0
+  %n = load i32 %p
+  %is_rare = ieq bool %n, 123456
+  if %is_rare { store %p, 1 }
+})"),
+              HasSubstr("it wrote no result"));
 }
 
 }  // namespace

@@ -37,7 +37,10 @@ class DoubleExpander {
         if (y && shader_.TypeOf(y).scalar() != kI32) return {};
         b_.SetFlags(Flags::kRestrictions);
         if (type.IsScalar()) return ExpandScalar(op, x, y);
-        return each([&](uint32_t at) { return ExpandScalar(op, b_.Extract(x, at), y ? b_.Extract(y, at) : y); });
+        return each([&](uint32_t at) {
+          const Value lane = b_.Extract(x, at);
+          return ExpandScalar(op, lane, y ? b_.Extract(y, at) : y);
+        });
       default: return {};
     }
     // clang-format on
@@ -64,7 +67,7 @@ class DoubleExpander {
   Value Transform(Value matrix, Value vector) {
     Value sum;
     for (uint32_t column = 0; column < shader_.TypeOf(vector).lanes(); ++column) {
-      const Value term = b_.FScale(b_.Extract(matrix, column), b_.Extract(vector, column));
+      const Value term = b_.Emit(Op::kFScale, {b_.Extract(matrix, column), b_.Extract(vector, column)});
       sum = sum ? b_.FAdd(sum, term) : term;
     }
     return sum;
@@ -79,9 +82,9 @@ class DoubleExpander {
     if (op == Op::kLdexp) return Ldexp(x, power);
     const Value whole = Trunc(x);
     if (op == Op::kTrunc) return whole;
-    if (op == Op::kCeil) return b_.Select(b_.FGt(x, whole), b_.FAdd(whole, Number(1)), whole);
+    if (op == Op::kCeil) return b_.Emit(Op::kSelect, {b_.FGt(x, whole), b_.FAdd(whole, Number(1)), whole});
     if (op == Op::kRound || op == Op::kRoundEven) return RoundEven(x, whole);
-    const Value floor = b_.Select(b_.FLt(x, whole), b_.FAdd(whole, Number(-1)), whole);
+    const Value floor = b_.Emit(Op::kSelect, {b_.FLt(x, whole), b_.FAdd(whole, Number(-1)), whole});
     return op == Op::kFloor ? floor : b_.FSub(x, floor);
   }
 
@@ -111,7 +114,7 @@ class DoubleExpander {
     const Value half = b_.FMul(whole, Number(0.5));
     const Value is_odd = b_.FNeU(Trunc(half), half);
     const Value is_tie = b_.FEq(rest, Number(0.5));
-    const Value goes_on = b_.Or(b_.FGt(rest, Number(0.5)), b_.And(is_tie, is_odd));
+    const Value goes_on = b_.Emit(Op::kOr, {b_.FGt(rest, Number(0.5)), b_.And(is_tie, is_odd)});
     return b_.Select(goes_on, b_.FAdd(whole, b_.Select(b_.FLt(x, Number(0)), Number(-1), Number(1))), whole);
   }
 

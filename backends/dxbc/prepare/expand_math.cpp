@@ -45,14 +45,18 @@ class Expander {
   Value NegateIf(Value condition, Value x) {
     return b_.Select(condition, TypeOf(x).IsFloat() ? b_.FNeg(x) : b_.INeg(x), x);
   }
-  Value Cosine(Value sine) { return b_.Sqrt(b_.FMul(Plus(b_.FNeg(sine), 1), Plus(sine, 1))); }
+  Value Asinh(Value x) {
+    const Value size = Log(b_.Emit(Op::kFAdd, {b_.FAbs(x), b_.Sqrt(Plus(b_.FMul(x, x), 1))}));
+    return NegateIf(IsNegative(x), size);
+  }
+  Value Cosine(Value sine) { return b_.Sqrt(b_.Emit(Op::kFMul, {Plus(b_.FNeg(sine), 1), Plus(sine, 1)})); }
   Value Spread(Value scalar) { return b_.Splat(scalar, type_.lanes()); }
 
   Value ExpandFloat(Value x, Value y, Value z) {
     // clang-format off
     switch (op_) {
-      case Op::kFNe: return b_.Or(b_.FLt(x, y), b_.FLt(y, x));
-      case Op::kFEqU: return b_.Not(b_.Or(b_.FLt(x, y), b_.FLt(y, x)));
+      case Op::kFNe: return b_.Emit(Op::kOr, {b_.FLt(x, y), b_.FLt(y, x)});
+      case Op::kFEqU: return b_.Not(b_.Emit(Op::kOr, {b_.FLt(x, y), b_.FLt(y, x)}));
       case Op::kFLtU: return b_.Not(b_.FGe(x, y));
       case Op::kFLeU: return b_.Not(b_.FGt(x, y));
       case Op::kFGtU: return b_.Not(b_.FLe(x, y));
@@ -61,15 +65,15 @@ class Expander {
       case Op::kIsInf: b_.SetFlags(Flags::kRestrictions); return b_.FEq(b_.FAbs(x), Like(x, std::numeric_limits<double>::infinity()));
       case Op::kFRem: return b_.FSub(x, b_.FMul(y, b_.Trunc(b_.FDiv(x, y))));
       case Op::kFMod: return b_.FSub(x, b_.FMul(y, b_.Floor(b_.FDiv(x, y))));
-      case Op::kFSign: return b_.Select(IsNegative(x), Like(x, -1), b_.Select(b_.FGt(x, Like(x, 0)), Like(x, 1), Like(x, 0)));
-      case Op::kMix: return b_.FAdd(b_.FMul(y, z), b_.FSub(x, b_.FMul(x, z)));
+      case Op::kFSign: return b_.Emit(Op::kSelect, {IsNegative(x), Like(x, -1), b_.Select(b_.FGt(x, Like(x, 0)), Like(x, 1), Like(x, 0))});
+      case Op::kMix: return b_.Emit(Op::kFAdd, {b_.FMul(y, z), b_.FSub(x, b_.FMul(x, z))});
       case Op::kStep: return b_.Select(b_.FLt(y, x), Like(x, 0), Like(x, 1));
       case Op::kRadians: return Times(x, std::numbers::pi / 180);
       case Op::kDegrees: return Times(x, 180 / std::numbers::pi);
-      case Op::kFwidth: return b_.FAdd(b_.FAbs(b_.Ddx(x)), b_.FAbs(b_.Ddy(x)));
-      case Op::kFwidthCoarse: return b_.FAdd(b_.FAbs(b_.DdxCoarse(x)), b_.FAbs(b_.DdyCoarse(x)));
-      case Op::kFwidthFine: return b_.FAdd(b_.FAbs(b_.DdxFine(x)), b_.FAbs(b_.DdyFine(x)));
-      case Op::kSmoothStep: return SmoothStep(b_.FClamp(b_.FDiv(b_.FSub(z, x), b_.FSub(y, x)), Like(x, 0), Like(x, 1)));
+      case Op::kFwidth: return b_.Emit(Op::kFAdd, {b_.FAbs(b_.Ddx(x)), b_.FAbs(b_.Ddy(x))});
+      case Op::kFwidthCoarse: return b_.Emit(Op::kFAdd, {b_.FAbs(b_.DdxCoarse(x)), b_.FAbs(b_.DdyCoarse(x))});
+      case Op::kFwidthFine: return b_.Emit(Op::kFAdd, {b_.FAbs(b_.DdxFine(x)), b_.FAbs(b_.DdyFine(x))});
+      case Op::kSmoothStep: return SmoothStep(b_.FClamp(b_.Emit(Op::kFDiv, {b_.FSub(z, x), b_.FSub(y, x)}), Like(x, 0), Like(x, 1)));
       case Op::kLdexp: return TypeOf(x).bits() == 32 && TypeOf(y).bits() == 32 ? Ldexp(x, y) : Value();
       case Op::kExtractDynamic: return ExtractBySelects(b_, x, y);
       case Op::kInsertDynamic: return InsertBySelects(b_, x, y, z);
@@ -78,7 +82,7 @@ class Expander {
     // clang-format on
   }
 
-  Value SmoothStep(Value t) { return b_.FMul(b_.FMul(t, t), Plus(Times(t, -2), 3)); }
+  Value SmoothStep(Value t) { return b_.Emit(Op::kFMul, {b_.FMul(t, t), Plus(Times(t, -2), 3)}); }
 
   // In two steps, since 2 to the whole power may not be a float.
   Value Ldexp(Value x, Value power) {
@@ -88,7 +92,7 @@ class Expander {
       return b_.Bitcast(TypeOf(x), b_.Shl(b_.IAdd(part, IntsLike(x, 127)), IntsLike(x, 23)));
     };
     b_.SetFlags(b_.flags() | Flags::kPrecise);
-    return b_.FMul(b_.FMul(x, factor(half)), factor(b_.ISub(whole, half)));
+    return b_.Emit(Op::kFMul, {b_.FMul(x, factor(half)), factor(b_.ISub(whole, half))});
   }
 
   // (0, step, 2 * step, ...)
@@ -109,8 +113,8 @@ class Expander {
       case Op::kLength: return length(x);
       case Op::kDistance: return length(b_.FSub(x, y));
       case Op::kNormalize: return Scale(x, b_.InverseSqrt(Dot(x, x)));
-      case Op::kCross: return b_.FSub(b_.FMul(turned(x, {1, 2, 0}), turned(y, {2, 0, 1})), b_.FMul(turned(y, {1, 2, 0}), turned(x, {2, 0, 1})));
-      case Op::kFaceForward: return b_.Select(IsNegative(Dot(z, y)), x, b_.FNeg(x));
+      case Op::kCross: return b_.Emit(Op::kFSub, {b_.Emit(Op::kFMul, {turned(x, {1, 2, 0}), turned(y, {2, 0, 1})}), b_.Emit(Op::kFMul, {turned(y, {1, 2, 0}), turned(x, {2, 0, 1})})});
+      case Op::kFaceForward: return b_.Emit(Op::kSelect, {IsNegative(Dot(z, y)), x, b_.FNeg(x)});
       case Op::kReflect: return b_.FSub(x, Scale(y, Times(Dot(y, x), 2)));
       case Op::kRefract: return TypeOf(z) == type_.scalar() ? Refract(x, y, z) : Value();
       case Op::kDeterminant: return Minor(x, AllOf(x), AllOf(x));
@@ -122,8 +126,9 @@ class Expander {
 
   Value Refract(Value incident, Value normal, Value ratio) {
     const Value cosine = Dot(normal, incident);
-    const Value k = Plus(b_.FMul(b_.FMul(ratio, ratio), Plus(b_.FMul(cosine, cosine), -1)), 1);
-    const Value bent = b_.FSub(Scale(incident, ratio), Scale(normal, b_.FAdd(b_.FMul(ratio, cosine), b_.Sqrt(k))));
+    const Value k = Plus(b_.Emit(Op::kFMul, {b_.FMul(ratio, ratio), Plus(b_.FMul(cosine, cosine), -1)}), 1);
+    const Value bent = b_.Emit(
+        Op::kFSub, {Scale(incident, ratio), Scale(normal, b_.Emit(Op::kFAdd, {b_.FMul(ratio, cosine), b_.Sqrt(k)}))});
     return b_.Select(IsNegative(k), Like(bent, 0), bent);
   }
 
@@ -137,7 +142,8 @@ class Expander {
     bool subtracts = false;
     for (uint32_t left = rows; left != 0; left &= left - 1, subtracts = !subtracts) {
       const uint32_t row = std::countr_zero(left);
-      const Value term = b_.FMul(b_.Extract(column, row), Minor(matrix, columns & (columns - 1), rows & ~(1U << row)));
+      const Value term =
+          b_.Emit(Op::kFMul, {b_.Extract(column, row), Minor(matrix, columns & (columns - 1), rows & ~(1U << row))});
       sum = sum ? b_.Emit(subtracts ? Op::kFSub : Op::kFAdd, {sum, term}) : term;
     }
     return sum;
@@ -166,17 +172,17 @@ class Expander {
       case Op::kPow: return b_.Exp2(b_.FMul(b_.Log2(x), y));
       case Op::kExp: return Exp(x);
       case Op::kLog: return Log(x);
-      case Op::kTan: return b_.FDiv(b_.Sin(x), b_.Cos(x));
+      case Op::kTan: return b_.Emit(Op::kFDiv, {b_.Sin(x), b_.Cos(x)});
       case Op::kAtan: return Angle(x, Like(x, 1));
       case Op::kAtan2: return Angle(x, y);
       case Op::kAsin: return Angle(x, Cosine(x));
       case Op::kAcos: return Angle(Cosine(x), x);
-      case Op::kSinh: return Times(b_.FSub(Exp(x), Exp(b_.FNeg(x))), 0.5);
-      case Op::kCosh: return Times(b_.FAdd(Exp(x), Exp(b_.FNeg(x))), 0.5);
+      case Op::kSinh: return Times(b_.Emit(Op::kFSub, {Exp(x), Exp(b_.FNeg(x))}), 0.5);
+      case Op::kCosh: return Times(b_.Emit(Op::kFAdd, {Exp(x), Exp(b_.FNeg(x))}), 0.5);
       case Op::kTanh: return Plus(b_.FDiv(Like(x, -2), Plus(Exp(Times(x, 2)), 1)), 1);
-      case Op::kAsinh: return NegateIf(IsNegative(x), Log(b_.FAdd(b_.FAbs(x), b_.Sqrt(Plus(b_.FMul(x, x), 1)))));
+      case Op::kAsinh: return Asinh(x);
       case Op::kAcosh: return Log(b_.FAdd(x, b_.Sqrt(Plus(b_.FMul(x, x), -1))));
-      case Op::kAtanh: return Times(Log(b_.FDiv(Plus(x, 1), Plus(b_.FNeg(x), 1))), 0.5);
+      case Op::kAtanh: return Times(Log(b_.Emit(Op::kFDiv, {Plus(x, 1), Plus(b_.FNeg(x), 1)})), 0.5);
       default: return {};
     }
     // clang-format on
@@ -184,37 +190,44 @@ class Expander {
 
   // An odd polynomial for the first eighth of the circle, good to 2e-6, and reflections for the rest.
   Value Angle(Value y, Value x) {
-    const Value ratio = b_.FDiv(b_.FMin(b_.FAbs(x), b_.FAbs(y)), b_.FMax(b_.FAbs(x), b_.FAbs(y)));
+    const Value ratio = b_.Emit(
+        Op::kFDiv, {b_.Emit(Op::kFMin, {b_.FAbs(x), b_.FAbs(y)}), b_.Emit(Op::kFMax, {b_.FAbs(x), b_.FAbs(y)})});
     const Value square = b_.FMul(ratio, ratio);
     Value angle = Like(x, -0.01172120);
     for (const double coefficient : {0.05265332, -0.11643287, 0.19354346, -0.33262347, 0.99997726})
       angle = Plus(b_.FMul(angle, square), coefficient);
     angle = b_.FMul(angle, ratio);
-    angle = b_.Select(b_.FLt(b_.FAbs(x), b_.FAbs(y)), Plus(b_.FNeg(angle), std::numbers::pi / 2), angle);
-    angle = b_.Select(IsNegative(x), Plus(b_.FNeg(angle), std::numbers::pi), angle);
+    angle = b_.Emit(Op::kSelect,
+                    {b_.Emit(Op::kFLt, {b_.FAbs(x), b_.FAbs(y)}), Plus(b_.FNeg(angle), std::numbers::pi / 2), angle});
+    angle = b_.Emit(Op::kSelect, {IsNegative(x), Plus(b_.FNeg(angle), std::numbers::pi), angle});
     return NegateIf(IsNegative(y), angle);
   }
 
   Value ExpandInteger(Value x, Value y, Value z) {
     if (type_.scalar() != kI32) return {};
     const auto is_negative = [&](Value number) { return b_.SLt(number, IntsLike(x, 0)); };
-    const auto remainder = [&] { return NegateIf(is_negative(x), b_.UMod(b_.SAbs(x), b_.SAbs(y))); };
+    const auto of_sizes = [&](Op division, Value sign) {
+      const Value size = b_.Emit(division, {b_.SAbs(x), b_.SAbs(y)});
+      return NegateIf(is_negative(sign), size);
+    };
+    const auto remainder = [&] { return of_sizes(Op::kUMod, x); };
     // Direct3D takes a count of 32 for none.
     const auto unless_whole = [&](Value count, Value whole, Value part) {
       return b_.Select(b_.IEq(count, shader_.Constant(TypeOf(count), 32)), whole, part);
     };
     // -1 stays, and 31 - n is n with five bits flipped.
     const auto from_bottom = [&](Value from_top) {
-      return b_.Select(is_negative(from_top), from_top, b_.IXor(from_top, IntsLike(x, 31)));
+      return b_.Emit(Op::kSelect, {is_negative(from_top), from_top, b_.IXor(from_top, IntsLike(x, 31))});
     };
     switch (op_) {
       case Op::kSDiv:
-        return NegateIf(is_negative(b_.IXor(x, y)), b_.UDiv(b_.SAbs(x), b_.SAbs(y)));
+        return of_sizes(Op::kUDiv, b_.IXor(x, y));
       case Op::kSRem:
         return remainder();
       case Op::kSMod: {
         const Value rest = remainder();
-        return b_.Select(b_.And(b_.INe(rest, IntsLike(x, 0)), is_negative(b_.IXor(rest, y))), b_.IAdd(rest, y), rest);
+        return b_.Emit(Op::kSelect, {b_.Emit(Op::kAnd, {b_.INe(rest, IntsLike(x, 0)), is_negative(b_.IXor(rest, y))}),
+                                     b_.IAdd(rest, y), rest});
       }
       case Op::kSSign:
         return b_.SClamp(x, IntsLike(x, -1), IntsLike(x, 1));
@@ -227,7 +240,7 @@ class Expander {
       case Op::kBitfieldInsert: {
         const Value count = shader_.Operand(value_, 3);
         if (TypeOf(z) != kI32 || TypeOf(count) != kI32) return {};
-        return unless_whole(count, y, b_.BitfieldInsertMasked(x, y, Spread(z), Spread(count)));
+        return unless_whole(count, y, b_.Emit(Op::kBitfieldInsertMasked, {x, y, Spread(z), Spread(count)}));
       }
       case Op::kFindUMsb:
         return from_bottom(b_.UMsbFromTop(x));
@@ -279,7 +292,7 @@ class Expander {
     const Type ints = kI32.WithLanes(type_.lanes());
     const uint32_t width = 32 / type_.lanes();
     const Value rest = shader_.Constant(ints, 32 - width);
-    const Value at_top = b_.Shl(Spread(word), b_.ISub(rest, Numbers(ints, width)));
+    const Value at_top = b_.Emit(Op::kShl, {Spread(word), b_.ISub(rest, Numbers(ints, width))});
     const Value whole = is_signed ? b_.SToF(type_, b_.SShr(at_top, rest)) : b_.UToF(type_, b_.UShr(at_top, rest));
     const Value fraction = b_.FDiv(whole, Like(whole, LargestField(ints, is_signed)));
     return is_signed ? b_.FMax(fraction, Like(whole, -1)) : fraction;
@@ -289,9 +302,9 @@ class Expander {
   Value QuantizeToHalf(Value x) {
     b_.SetFlags(Flags::kRestrictions);
     const Value rounded = b_.HalfBitsToF(type_, b_.FToHalfBits(kI32.WithLanes(type_.lanes()), x));
-    const Value bounded =
-        b_.Select(b_.FGe(b_.FAbs(x), Like(x, 65536)), Times(x, std::numeric_limits<double>::infinity()), rounded);
-    return b_.Select(b_.FLt(b_.FAbs(x), Like(x, 0x1p-14)), Times(x, 0), bounded);
+    const Value bounded = b_.Emit(
+        Op::kSelect, {b_.FGe(b_.FAbs(x), Like(x, 65536)), Times(x, std::numeric_limits<double>::infinity()), rounded});
+    return b_.Emit(Op::kSelect, {b_.FLt(b_.FAbs(x), Like(x, 0x1p-14)), Times(x, 0), bounded});
   }
 
   Value Signless(Value value) {
@@ -313,9 +326,10 @@ class Expander {
     const Value x = Signless(operands_[0]);
     const Value y = Signless(operands_[1]);
     const auto bit = [&](Value carries) { return b_.Select(carries, IntsLike(x, 1), IntsLike(x, 0)); };
-    if (opcode == Opcode::kIAddCarry) return b_.Construct(type_, b_.IAdd(x, y), bit(b_.ULt(b_.IAdd(x, y), x)));
-    if (opcode == Opcode::kISubBorrow) return b_.Construct(type_, b_.ISub(x, y), bit(b_.ULt(x, y)));
-    return b_.Construct(type_, b_.IMul(x, y), opcode == Opcode::kUMulExtended ? b_.UMulHigh(x, y) : b_.SMulHigh(x, y));
+    const auto pair = [&](std::array<Value, 2> members) { return b_.Construct(type_, members); };
+    if (opcode == Opcode::kIAddCarry) return pair({b_.IAdd(x, y), bit(b_.ULt(b_.IAdd(x, y), x))});
+    if (opcode == Opcode::kISubBorrow) return pair({b_.ISub(x, y), bit(b_.ULt(x, y))});
+    return pair({b_.IMul(x, y), opcode == Opcode::kUMulExtended ? b_.UMulHigh(x, y) : b_.SMulHigh(x, y)});
   }
 
   // GLSL's modf and frexp, which give their second result in a struct or through a pointer.

@@ -134,8 +134,10 @@ void Selector::Select(Value value) {
     case Op::kLoad:
       if (Has(shader_.TraitsOf(shader_.TypeOf(value)), TypeTraits::kOpaque)) return;
       return Define(value, Load(AccessedBy(value)));
-    case Op::kStore:
-      return Store(AccessedBy(value), OperandLanes(value, 1));
+    case Op::kStore: {
+      const auto place = AccessedBy(value);
+      return Store(place, OperandLanes(value, 1));
+    }
     case Op::kArrayLength:
       return SelectArrayLength(value);
     case Op::kControlBarrier:

@@ -22,7 +22,8 @@ Value RoundToHalf(Builder& b, Value x) {
   b.SetFlags(b.flags() & Flags::kKeepSpecials);
   const Type ints = kI32.WithLanes(type.lanes());
   const auto biased = [&](int exponent) { return shader.Constant(ints, static_cast<uint64_t>(127 + exponent) << 23); };
-  const Value exponent = b.UClamp(b.IAnd(b.Bitcast(ints, x), biased(128)), biased(-14), biased(16));
+  const Value exponent =
+      b.Emit(Op::kUClamp, {b.Emit(Op::kIAnd, {b.Bitcast(ints, x), biased(128)}), biased(-14), biased(16)});
   const Value last_place = b.ISub(exponent, shader.Constant(ints, 10 << 23));
   const Value places = b.RoundEven(b.FMul(x, b.Bitcast(type, b.ISub(biased(127), last_place))));
   const Value rounded = b.FMul(places, b.Bitcast(type, last_place));

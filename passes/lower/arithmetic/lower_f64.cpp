@@ -19,13 +19,13 @@ Value FromDoubleBits(Builder& b, Value pair) {
   const Value low = b.Extract(pair, 0);
   const Value high = b.Extract(pair, 1);
   const Value magnitude = b.IAnd(high, word(~kSign));
-  const Value upper = b.Shl(b.ISub(magnitude, word(HighExponent(kExtraBias))), word(3));
+  const Value upper = b.Emit(Op::kShl, {b.ISub(magnitude, word(HighExponent(kExtraBias))), word(3)});
   const Value cut = b.IOr(upper, b.UShr(low, word(29)));
-  const Value tie_breaker = b.IAdd(b.IAnd(cut, word(1)), word(0x0FFFFFFF));
-  Value bits = b.IAdd(cut, b.UShr(b.IAdd(b.IAnd(low, word(0x1FFFFFFF)), tie_breaker), word(29)));
-  bits = b.Select(b.ULt(magnitude, word(HighExponent(kExtraBias + 1))), word(0), bits);
-  bits = b.Select(b.UGe(magnitude, word(HighExponent(kExtraBias + 255))), word(kInfinity), bits);
-  const Value is_nan = b.UGt(b.IOr(magnitude, b.UMin(low, word(1))), word(kHighInfinity));
+  const Value tie_breaker = b.Emit(Op::kIAdd, {b.IAnd(cut, word(1)), word(0x0FFFFFFF)});
+  Value bits = b.IAdd(cut, b.Emit(Op::kUShr, {b.IAdd(b.IAnd(low, word(0x1FFFFFFF)), tie_breaker), word(29)}));
+  bits = b.Emit(Op::kSelect, {b.ULt(magnitude, word(HighExponent(kExtraBias + 1))), word(0), bits});
+  bits = b.Emit(Op::kSelect, {b.UGe(magnitude, word(HighExponent(kExtraBias + 255))), word(kInfinity), bits});
+  const Value is_nan = b.Emit(Op::kUGt, {b.IOr(magnitude, b.UMin(low, word(1))), word(kHighInfinity)});
   bits = b.Select(is_nan, word(kInfinity | 0x400000), bits);
   return b.Bitcast(kF32, b.IOr(bits, b.IAnd(high, word(kSign))));
 }
@@ -35,9 +35,9 @@ Value ToDoubleBits(Builder& b, Value x) {
   const auto word = [&](uint32_t bits) { return b.shader().Int(bits); };
   const Value bits = b.Bitcast(kI32, x);
   const Value exponent = b.IAnd(bits, word(kInfinity));
-  const Value magnitude = b.Select(b.IEq(exponent, word(0)), word(0), b.IAnd(bits, word(~kSign)));
-  Value bias = b.Select(b.IEq(exponent, word(0)), word(0), word(HighExponent(kExtraBias)));
-  bias = b.Select(b.IEq(exponent, word(kInfinity)), word(HighExponent(2047 - 255)), bias);
+  const Value magnitude = b.Emit(Op::kSelect, {b.IEq(exponent, word(0)), word(0), b.IAnd(bits, word(~kSign))});
+  Value bias = b.Emit(Op::kSelect, {b.IEq(exponent, word(0)), word(0), word(HighExponent(kExtraBias))});
+  bias = b.Emit(Op::kSelect, {b.IEq(exponent, word(kInfinity)), word(HighExponent(2047 - 255)), bias});
   const Value high = b.IAdd(b.UShr(magnitude, word(3)), bias);
   const Value low = b.Shl(magnitude, word(29));
   return b.Construct(kI32.WithLanes(2), low, b.IOr(high, b.IAnd(bits, word(kSign))));

@@ -46,7 +46,7 @@ Value LowerArithmetic(Builder& b, Op op, Value x, Value y, Value z) {
   // clang-format on
   const Value rest = p.Divide(x, y, true).remainder;
   const Value adjusted = p.Add(rest, y);
-  return b.Select(p.IsZero(rest), rest, b.Select(p.IsNegative(b.IXor(rest, y)), adjusted, rest));
+  return b.Emit(Op::kSelect, {p.IsZero(rest), rest, b.Select(p.IsNegative(b.IXor(rest, y)), adjusted, rest)});
 }
 
 Value LowerBits(Builder& b, const WideInstruction& it) {

@@ -34,21 +34,22 @@ Value PairArithmetic::Multiply(Value x, Value y) {
   return Pair(b_.IMul(x_low, y_low), high);
 }
 
-// Long division, from the first place at which the divisor can fit.
+// Long division, from the first place at which the divisor can fit. The loop leaves at its top, since lavapipe 22
+// miscompiles the form that leaves at the bottom.
 PairArithmetic::Division PairArithmetic::DivideUnsigned(Value x, Value y) {
   const Value top = HighestBit(x);
-  const Value first = b_.SClamp(b_.ISub(top, HighestBit(y)), Word(0), Word(63));
+  const Value first = b_.Emit(Op::kSClamp, {b_.ISub(top, HighestBit(y)), Word(0), Word(63)});
   const Value aligned = Shift(Op::kShl, y, first);
   const Value loop = b_.OpenLoop(Hints::kNever);
   const Value left = b_.AddParam(loop, kI32, first);
   const Value divisor = b_.AddParam(loop, kPair, aligned);
   const Value quotient = b_.AddParam(loop, kPair, b_.shader().Zero(kPair));
   const Value rest = b_.AddParam(loop, kPair, x);
+  b_.If(b_.SLt(left, Word(0)), [&] { b_.Break(loop, std::array{quotient, rest}); });
   const Value fits = b_.Not(Less(rest, divisor, false));
   const Value doubled = Add(quotient, quotient);
   const Value next_quotient = b_.IOr(doubled, Pair(Bit(fits), Word(0)));
   const Value next_rest = b_.Select(fits, Subtract(rest, divisor), rest);
-  b_.If(b_.IEq(left, Word(0)), [&] { b_.Break(loop, std::array{next_quotient, next_rest}); });
   b_.Jump(loop, std::array{b_.ISub(left, Word(1)), Shift(Op::kUShr, divisor, Word(1)), next_quotient, next_rest});
   const Value end = b_.shader().EndOf(loop);
   const Division results{b_.AddParam(end, kPair), b_.AddParam(end, kPair)};
@@ -96,7 +97,7 @@ Value PairArithmetic::Shift(Op op, Value x, Value count) {
 Value PairArithmetic::HighestBit(Value x) {
   const Value each = b_.FindUMsb(x);
   const Value low = Low(each);
-  return b_.SMax(low, b_.IOr(High(each), Word(32)));
+  return b_.SMax(low, b_.Emit(Op::kIOr, {High(each), Word(32)}));
 }
 
 Value PairArithmetic::ToFloat(Value x, Type type) {
@@ -106,12 +107,12 @@ Value PairArithmetic::ToFloat(Value x, Type type) {
     return b_.FAdd(high, b_.UToF(kF64, Low(x)));
   }
   // The top 32 bits, the last of which stands for all below it, so that there is only one rounding.
-  const Value dropped = b_.IAdd(b_.FindUMsb(High(x)), Word(1));
+  const Value dropped = b_.Emit(Op::kIAdd, {b_.FindUMsb(High(x)), Word(1)});
   const Value top = Shift(Op::kUShr, x, dropped);
   const Value is_inexact = b_.Any(b_.INe(Shift(Op::kShl, top, dropped), x));
   const Value sticky = Bit(is_inexact);
   const Value rounded = b_.UToF(kF32, b_.IOr(Low(top), sticky));
-  const Value result = b_.FMul(rounded, b_.Bitcast(kF32, b_.Shl(b_.IAdd(dropped, Word(127)), Word(23))));
+  const Value result = b_.FMul(rounded, b_.Bitcast(kF32, b_.Emit(Op::kShl, {b_.IAdd(dropped, Word(127)), Word(23)})));
   return type == kF32 ? result : b_.FConvert(type, result);
 }
 

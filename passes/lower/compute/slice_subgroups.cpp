@@ -42,9 +42,9 @@ class SubgroupSlice {
       case kBallotBitCount: return with(2, AsHostBits(shader_.Operand(value, 2)));
       case kBallotFindLsb: case kBallotFindMsb: return with(1, WordsOf(b_.Extract(shader_.Operand(value, 1), 0)));
       case kShuffle: case kBroadcast: return Shuffle(value, index());
-      case kShuffleXor: return Shuffle(value, b_.IXor(index(), OwnLane()));
-      case kShuffleUp: return Shuffle(value, b_.IAdd(b_.INeg(b_.UMin(index(), Int(kWidth))), OwnLane()));
-      case kShuffleDown: return Shuffle(value, b_.IAdd(b_.UMin(index(), Int(kWidth)), OwnLane()));
+      case kShuffleXor: return Shuffle(value, b_.Emit(Op::kIXor, {index(), OwnLane()}));
+      case kShuffleUp: return Shuffle(value, b_.Emit(Op::kIAdd, {b_.INeg(b_.UMin(index(), Int(kWidth))), OwnLane()}));
+      case kShuffleDown: return Shuffle(value, b_.Emit(Op::kIAdd, {b_.UMin(index(), Int(kWidth)), OwnLane()}));
       case kRotate: return shader_.OperandCount(value) == 3 ? Shuffle(value, b_.IAnd(b_.IAdd(index(), lane_), Int(kWidth - 1))) : Value();
       case kReadInvocationKhr: shader_.SetOperand(value, 1, HostLane(index())); return InTurn(value, 0, slices);
       case kElect: case kAll: case kAny: case kAllEqual: case kBroadcastFirst: case kFirstInvocationKhr: case kAllKhr:

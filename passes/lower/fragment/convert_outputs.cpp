@@ -11,16 +11,18 @@ namespace {
 Value Convert(Builder& b, Value colour, uint32_t conversion) {
   const auto number = [&](double value) { return b.shader().Float(kFloatColour, value); };
   if (conversion == 0) return colour;
-  if (conversion == 5) return b.Select(b.IsNan(colour), number(0), colour);
+  if (conversion == 5) return b.Emit(Op::kSelect, {b.IsNan(colour), number(0), colour});
   const Value x = Saturate(b, colour);
   if (conversion == 4) return x;
-  if (conversion == 3) return b.FDiv(b.RoundEven(b.FMul(x, number(255))), number(255));
+  if (conversion == 3) return b.Emit(Op::kFDiv, {b.RoundEven(b.FMul(x, number(255))), number(255)});
   // sRGB is a line near zero, and a power above that.
   const bool encodes = conversion == 1;
   const Value is_low = b.FLe(x, number(encodes ? 0.0031308 : 0.04045));
   const Value low = b.FMul(x, number(encodes ? 12.92 : 1 / 12.92));
-  const Value high = encodes ? b.Fma(b.Pow(b.FMax(x, number(0.003)), number(1 / 2.4)), number(1.055), number(-0.055))
-                             : b.Pow(b.Fma(x, number(1 / 1.055), number(0.055 / 1.055)), number(2.4));
+  const Value high =
+      encodes ? b.Emit(Op::kFma,
+                       {b.Emit(Op::kPow, {b.FMax(x, number(0.003)), number(1 / 2.4)}), number(1.055), number(-0.055)})
+              : b.Emit(Op::kPow, {b.Emit(Op::kFma, {x, number(1 / 1.055), number(0.055 / 1.055)}), number(2.4)});
   return b.Shuffle(b.Select(is_low, low, high), colour, {0, 1, 2, 7}, kMaxLanes);
 }
 
