@@ -442,6 +442,13 @@ entry fragment function {
               HasSubstr("not interpolated alike"));
 }
 
+TEST(DxbcWriter, WritesEachElementOfARegisterByItself) {
+  EXPECT_THAT(Assembly(AssembleDxbc(R"(vs_5_0
+    dcl_output_siv o0.x, clip_distance; dcl_output_siv o0.y, cull_distance
+    mov o0.x, l(0); mov o0.y, l(0); ret)")),
+              AllOf(HasSubstr(".x, l(0)"), HasSubstr(".y, l(0)")));
+}
+
 TEST(DxbcWriter, RefusesWhatVulkanForbids) {
   constexpr const char* kGeometry = "geometry triangles output_points output_vertices(1)";
   constexpr const char* kHull = "tessellation_control output_vertices(1)";

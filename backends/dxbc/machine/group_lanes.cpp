@@ -201,6 +201,7 @@ class Grouper {
   }
 
   // mov x0[1].x, a   mov x0[1].y, b  ->  mov x0[1].xy, ab
+  // Not for outputs, where one operand must not span two elements of the signature.
   bool ExtendLastMove(const Operation& move) {
     const Operation& last = done_.back();
     if (move.opcode != Opcode::kMov || last.opcode != Opcode::kMov || move.controls != last.controls ||
@@ -209,7 +210,8 @@ class Grouper {
     const Argument& targets = At(move, 0);
     Argument& all_targets = At(last, 0);
     Argument& all_sources = At(last, 1);
-    if (targets.storage[0].IsTemp() || !AreTogether(targets.storage[0], all_targets.storage[0]) ||
+    if (targets.storage[0].IsTemp() || code_.places[targets.storage[0].place].type != OperandType::kIndexableTemp ||
+        !AreTogether(targets.storage[0], all_targets.storage[0]) ||
         !AreTogether(At(move, 1).storage[0], all_sources.storage[0]) ||
         std::ranges::find_first_of(all_targets.lanes(), targets.lanes()) != all_targets.lanes().end()) {
       return false;
