@@ -1,5 +1,6 @@
 #include "words.h"
 
+#include <irpass/passes/capabilities.h>
 #include <irpass/passes/lanes.h>
 #include <irpass/passes/retype.h>
 
@@ -55,8 +56,7 @@ Value BitcastThroughWords(Builder& b, Value value, Type type) {
 }
 
 void Undeclare(Shader& shader, std::initializer_list<Capability> capabilities, std::string_view extension) {
-  for (const Capability capability : capabilities) std::erase(shader.info().capabilities, capability);
-  std::erase(shader.info().extensions, extension);
+  for (const Capability capability : capabilities) DropCapability(shader, capability, extension);
 }
 
 }  // namespace irpass::widths
